@@ -27,6 +27,10 @@ _WATCH = """() => {
 }"""
 
 
+class _Walker(Person):
+    flags = ()  # Those of the tests would change the speed.
+
+
 def measure(bench):
     yield from _cutting(maps.country(bench.folder / "country.pmtiles", AUSTRIA))
     yield from _taking(bench)
@@ -67,7 +71,7 @@ def _taking(bench):
     )
     server = bench.server("maps", map_archive=path)
     with sync_playwright() as playwright:
-        person = Person(playwright, bench.folder / "walker", server, DESKTOP)
+        person = _Walker(playwright, bench.folder / "walker", server, DESKTOP)
         try:
             field.draft_at(person, (west + 3 * east) / 4, (south + north) / 2)
             person.follow("Take into the field")

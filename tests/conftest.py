@@ -1,5 +1,6 @@
 """Databases for any test. Each test process has a PostgreSQL cluster of its own, started at first need."""
 
+import gc
 from collections.abc import Iterator
 
 import pytest
@@ -7,6 +8,11 @@ from sqlalchemy import make_url
 
 from tests.postgres import Cluster, running_cluster
 from trailkeep.storage.postgres import prepare
+
+
+def pytest_collection_finish() -> None:
+    """What has been imported lives for ever, and the garbage collector need not search it again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from playwright.sync_api import Error, expect
 
-from tests.browser import launch_options
+from tests.browser import BRIEF_FLAGS, launch_options
 from tests.e2e import files
 from tests.proxy import Link
 
@@ -139,6 +139,8 @@ class Window:
 
 
 class Person(Window):
+    flags = BRIEF_FLAGS
+
     def __init__(self, playwright, profile, server, options, socket=None, fragment=""):
         self.link = Link(server.port, socket)
         self.errors = []
@@ -152,7 +154,7 @@ class Person(Window):
 
     def launch(self):
         launch = launch_options()
-        launch["args"] += FLAGS
+        launch["args"] += [*FLAGS, *self.flags]
         self.context = self._playwright.chromium.launch_persistent_context(
             self._profile, **launch, **self._options
         )

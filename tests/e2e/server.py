@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.forked import Forked
 from trailkeep.pages import files
 from trailkeep.server import serve
 from trailkeep.settings import Settings
@@ -36,17 +37,25 @@ class Server:
 
     def start(self, *, movable_clock=True):
         with self._log.open("a") as log:
-            command = [sys.executable, __file__, self._clock] if movable_clock else [TRAILKEEP, "serve"]
-            self.process = subprocess.Popen(
-                command, env=self._environment(), stdout=subprocess.PIPE, stderr=log, text=True
-            )
+            if movable_clock:
+                self.process = Forked(_serve, self._clock, env=self._environment(), log=self._log)
+                self.process.stderr.close()
+            else:
+                self.process = subprocess.Popen(
+                    [TRAILKEEP, "serve"],
+                    env=self._environment(),
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    text=True,
+                )
         ready = self.process.stdout.readline()
         assert ready, self.log
         self.port = int(ready.rpartition(":")[2])
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def command(self, *arguments):
         """Runs `trailkeep` on this server's data, as its operator would."""
@@ -83,8 +92,7 @@ def serving(folder, **settings):
     assert "Traceback" not in server.log
 
 
-if __name__ == "__main__":
-    offset = Path(sys.argv[1])
+def _serve(offset):
     if (site := offset.with_name("site")).exists():
         files.STATIC = site.resolve()
     serve(Settings.load(os.environ, {}), clock=lambda: time.time() + float(offset.read_text()))

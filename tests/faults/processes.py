@@ -11,7 +11,9 @@ from subprocess import PIPE, STDOUT
 
 import httpx
 
+from tests.forked import Forked
 from tests.unit.server.harness import Browser, ok
+from trailkeep.cli import main
 from trailkeep.settings import Settings
 
 # Seconds after which something counts as not happening, even on a busy machine.
@@ -27,6 +29,26 @@ async def eventually(condition):
             await asyncio.sleep(0.01)
 
 
+class AsyncForked(Forked):
+    """Like asyncio's process."""
+
+    @classmethod
+    async def start(cls, *arguments, env):
+        process = cls(*arguments, env=env)
+        process.stdout, process.stderr = await _stream(process.stdout), await _stream(process.stderr)
+        return process
+
+    async def wait(self):
+        await eventually(lambda: self.returncode is not None)
+        return self.returncode
+
+
+async def _stream(pipe):
+    reader = asyncio.StreamReader()
+    await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), pipe)
+    return reader
+
+
 class Server:
     def __init__(self, data, database, workers=1):
         self.settings = Settings(data=data, database=database, workers=workers)
@@ -37,7 +59,11 @@ class Server:
 
     async def start(self):
         """On a new port each time, since the old one may have been given away. Its browsers follow."""
-        self.process = await self.spawn("serve", "--port", 0, "--workers", self.settings.workers, stderr=PIPE)
+        serve = ("serve", "--port", 0, "--workers", self.settings.workers)
+        if self.settings.workers == 1:
+            self.process = await AsyncForked.start(main, self._command(serve), env=_environment())
+        else:  # Workers start from the command's script.
+            self.process = await self.spawn(*serve, stderr=PIPE)
         self._logging = asyncio.create_task(self._keep_log())
         ready = await asyncio.wait_for(self.process.stdout.readline(), PATIENCE)
         if not ready:
@@ -65,11 +91,10 @@ class Server:
     async def spawn(self, *arguments, stderr=STDOUT):
         return await asyncio.create_subprocess_exec(
             Path(sys.executable).with_name("trailkeep"),
-            *map(str, [*arguments, "--data", self.settings.data, "--database", self.settings.database]),
+            *self._command(arguments),
             stdout=PIPE,
             stderr=stderr,
-            # Under a size limit, Python would leave bytecode files that are cut short.
-            env=os.environ | {"TRAILKEEP_DISK_RESERVE_MB": "0", "PYTHONDONTWRITEBYTECODE": "1"},
+            env=_environment(),
             process_group=0,
         )
 
@@ -99,9 +124,17 @@ class Server:
         browser.id = ok(await browser.post("/api/session"))["id"]
         return browser
 
+    def _command(self, arguments):
+        return [*map(str, arguments), "--data", str(self.settings.data), "--database", self.settings.database]
+
     async def _keep_log(self):
         while text := await self.process.stderr.read(1 << 16):
             self.log += text.decode(errors="replace")
+
+
+def _environment():
+    # Under a size limit, Python would leave bytecode files that are cut short.
+    return os.environ | {"TRAILKEEP_DISK_RESERVE_MB": "0", "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 def cookie_of(browser):
