@@ -1,4 +1,4 @@
-"""Each way of installing gives the whole app. Both build all but the compressed copies from nothing."""
+"""Each way of installing gives the whole app. The wheel's test builds all but the compressed copies anew."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import launch_options
 from tools.building.compression import CACHE
-from tools.building.paths import ROOT, STATIC
+from tools.building.paths import ROOT, STATIC, STEPS
 
 RUNTIME = ["library-*.bundle", "boot-*.zip", "msgspec-*.wasm", "pyodide.asm-*.mjs", "pyodide-*/*.wasm"]
 
@@ -46,16 +46,20 @@ def test_a_wheel_built_from_the_source_archive_holds_the_app(tmp_path):
         import_a_route(url)
 
 
-def test_installing_the_last_commit_from_git_builds_the_app(tmp_path):
+def test_installing_the_last_commit_from_git_builds_the_app(tmp_path, monkeypatch):
+    shutil.copytree(STEPS / "library", tmp_path / "steps/library")
+    monkeypatch.setenv("TRAILKEEP_STEPS", str(tmp_path / "steps"))
     with installed_and_serving(f"git+{ROOT.as_uri()}", tmp_path) as url:
         import_a_route(url)
 
 
 @contextmanager
 def installed_and_serving(requirement, folder):
-    venv.create(folder / "venv", with_pip=True)
+    venv.create(folder / "venv", symlinks=True)
     programs = folder / "venv/bin"
-    install = [programs / "pip", "install", "--constraint", ROOT / "constraints.txt", requirement]
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    # Most modules of the dependencies are never imported.
+    install = [*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", requirement]
     subprocess.run(install, cwd=folder, check=True)
 
     without_node = {"PATH": os.fspath(programs), "TRAILKEEP_TILE_URL": "", "TRAILKEEP_DISK_RESERVE_MB": "0"}

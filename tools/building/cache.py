@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from hashlib import sha256
 from pathlib import Path
 
-from tools.building.paths import ROOT, WORK
+from tools.building.paths import ROOT, STEPS
 
 
 def fingerprint(files: Iterable[Path]) -> str:
@@ -18,7 +18,7 @@ def fingerprint(files: Iterable[Path]) -> str:
 
 def cached_folder(step: str, key: str, fill: Callable[[Path], None]) -> Path:
     """The folder that `fill` made for this key. Only a step's latest result is kept."""
-    home = WORK / step
+    home = STEPS / step
     result = home / sha256(key.encode()).hexdigest()[:16]
     if not result.exists():
         # The result gets its name last, so that an interrupted step never counts as done.

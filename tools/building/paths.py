@@ -1,5 +1,6 @@
 """Where the build reads and writes."""
 
+import os
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -8,6 +9,7 @@ BROWSER_PYTHON = ROOT / "pwa/py"
 PYODIDE = ROOT / "node_modules/pyodide"
 
 WORK = ROOT / ".build"
+STEPS = Path(os.environ.get("TRAILKEEP_STEPS") or WORK)
 BUNDLES = WORK / "python"
 STATIC = ROOT / "backend/trailkeep/static"
 
