@@ -36,4 +36,6 @@ def build_app() -> None:
 
 def _inputs() -> list[Path]:
     settings = [ROOT / name for name in ("pyproject.toml", "package-lock.json", "vite.config.ts")]
-    return [*settings, *files_in(ROOT / "pwa"), *files_in(ROOT / "service-worker"), *files_in(TOOLS)]
+    # `make lint` writes these types, perhaps at this moment, and the build does not read them.
+    app = [path for path in files_in(ROOT / "pwa") if path.parent != ROOT / "pwa/src/generated"]
+    return [*settings, *app, *files_in(ROOT / "service-worker"), *files_in(TOOLS)]
