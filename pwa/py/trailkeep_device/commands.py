@@ -23,6 +23,7 @@ from trailkeep_device import (
     picking,
     rescue,
     sending,
+    sharing,
     sorting,
     tracing,
     tray,
@@ -93,6 +94,7 @@ COMMANDS: dict[str, Callable[..., Awaitable[object]]] = {
         *(groups.start_group, groups.set_code, groups.group, groups.close_group, groups.remove_member),
         *(groups.set_editing, groups.report_unsent),
         *(groups.answer_door, groups.read_code, groups.join, groups.ask_door, groups.leave_door),
+        *sharing.COMMANDS,
     )
 }
 

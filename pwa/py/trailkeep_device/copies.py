@@ -4,6 +4,7 @@ Answers can arrive late and out of order, so nothing is replaced by something wi
 Versions count within an epoch. A copy moves to another epoch only in ``refresh``, by way of ``restores``.
 """
 
+from contextlib import suppress
 from hashlib import sha256
 
 from msgspec import Raw
@@ -41,6 +42,12 @@ async def refresh(device: Device, route_id: str, patience_s: float = PATIENT_S) 
         raise await device.records.run(_lose, device.host, route, epoch) from None
     await device.records.run(_apply, device.host, route, changes, held)
     await fetch_path(device, route_id, changes.head.path_summary)
+
+
+async def follow(device: Device, route_id: str) -> None:
+    """After a write that is done. If the copy cannot follow at once, the next refresh sees to it."""
+    with suppress(Problem):
+        await refresh(device, route_id)
 
 
 async def refresh_list(device: Device) -> None:

@@ -8,10 +8,10 @@ from trailkeep_core import codes
 from trailkeep_core.editing import Editing
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import CodeInfo, CodeWrite, DoorWrite, EditingWrite, Joined, Members, UnsentWrite
-from trailkeep_device import copies, drafts, people, sending
+from trailkeep_device import copies, people, sharing
 from trailkeep_device.device import Device
 from trailkeep_device.server import BRIEF_S, route_path
-from trailkeep_device.tables import OUTBOX, ROUTES, TRAY, changes_of, profile
+from trailkeep_device.tables import OUTBOX, ROUTES, TRAY, profile
 
 # An unchanged count is reported again this often, so that the owner can tell it from an old one.
 REPORT_EVERY_S = 120
@@ -27,27 +27,15 @@ class Group(Struct, frozen=True):
 async def start_group(device: Device, route_id: str, code: list[int]) -> str | None:
     """Send the route, then set its code. Gives the shared route's id, or None if it was stopped."""
     codes.check(code)
-    await people.ensure_session(device)
-    if (await device.records.require(ROUTES, route_id)).local:
-        route_id = await drafts.shared_copy(device, route_id)
-    changes = await device.records.run(changes_of, route_id)
-    report = await sending.send(device, [change.id for change in changes])
-    if report.stopped:
-        return None
-    # What a restore took may come back only from the members, who need the code for that.
-    can_wait = {change.id for change in changes if change.after_restore and change.station_id}
-    for outcome in report.outcomes:
-        if outcome.problem and outcome.change_id not in can_wait:
-            needs_decision = outcome.problem.code in ("stale", "locked", "send_under_way", "station_removed")
-            needs_decision |= "sha256" in outcome.problem.facts  # The list names the station and the file.
-            raise Problem("changes_unsent") if needs_decision else Problem.of(outcome.problem)
-    await set_code(device, route_id, code)
-    return route_id
+    shared_id = await sharing.put_on_server(device, route_id)
+    if shared_id:
+        await set_code(device, shared_id, code)
+    return shared_id
 
 
 async def set_code(device: Device, route_id: str, code: list[int]) -> None:
     await device.server.ask(CodeInfo, "PUT", f"{route_path(route_id)}/code", CodeWrite(code))
-    await _catch_up(device, route_id)
+    await copies.follow(device, route_id)
 
 
 async def group(device: Device, route_id: str) -> Group:
@@ -66,7 +54,7 @@ async def group(device: Device, route_id: str) -> Group:
 
 async def close_group(device: Device, route_id: str) -> None:
     await device.server.tell("DELETE", f"{route_path(route_id)}/code")
-    await _catch_up(device, route_id)
+    await copies.follow(device, route_id)
 
 
 async def remove_member(device: Device, route_id: str, person_id: str) -> None:
@@ -75,7 +63,7 @@ async def remove_member(device: Device, route_id: str, person_id: str) -> None:
 
 async def set_editing(device: Device, route_id: str, editing: Editing) -> None:
     await device.server.tell("PUT", f"{route_path(route_id)}/editing", EditingWrite(editing))
-    await _catch_up(device, route_id)
+    await copies.follow(device, route_id)
 
 
 async def report_unsent(device: Device) -> None:
@@ -136,9 +124,3 @@ async def _arrive(device: Device, joined: Joined) -> str | None:
         await copies.refresh(device, joined.route_id)
     await people.remember(device, knock_id=None if joined.route_id else joined.knock_id)
     return joined.route_id
-
-
-async def _catch_up(device: Device, route_id: str) -> None:
-    """The write is done. If the copy cannot follow at once, the next refresh sees to it."""
-    with suppress(Problem):
-        await copies.refresh(device, route_id)

@@ -91,7 +91,7 @@ interface CargoProps {
   onClose(): void;
 }
 
-function Cargo({ draftId, into, yes, onAgree, onClose }: CargoProps) {
+export function Cargo({ draftId, into, yes, onAgree, onClose }: CargoProps) {
   const { data: cargo, problem } = useQuery("cargo", { draft_id: draftId, into });
   return (
     <>
