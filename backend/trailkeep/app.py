@@ -8,23 +8,30 @@ from pathlib import Path
 
 from litestar import Litestar
 
+from trailkeep.accounts import handlers as accounts
 from trailkeep.backups.upgrading import back_up_if_outdated
 from trailkeep.groups import handlers as groups
 from trailkeep.history import handlers as history
 from trailkeep.identity import handlers as identity
-from trailkeep.jobs.sweep import sweep, sweep_each_minute
+from trailkeep.jobs.runner import Runner
 from trailkeep.live import handlers as live
 from trailkeep.live.hub import Hub
+from trailkeep.mail.letters import Letter
+from trailkeep.mail.smtp import Postman
 from trailkeep.maps import handlers as maps
 from trailkeep.maps.rules import Maps
 from trailkeep.media import handlers as media
 from trailkeep.pages import handlers as pages
 from trailkeep.routes import handlers as routes
 from trailkeep.settings import Settings, SetupError
+from trailkeep.sharing import handlers as sharing
+from trailkeep.sharing.trash import Erasure
 from trailkeep.storage.files import FileStore
 from trailkeep.storage.location import database_url
 from trailkeep.storage.opening import open_database, prepare_database
 from trailkeep.storage.transaction import Clock
+from trailkeep.teams import handlers as teams
+from trailkeep.upkeep.sweep import sweep, sweep_each_minute
 from trailkeep.web import handlers as about
 from trailkeep.web.call import Services
 from trailkeep.web.errors import answer_error
@@ -38,8 +45,12 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
         files = FileStore(settings)
     except OSError as error:
         raise SetupError(f"The data folder cannot be used: {error}") from error
+    postman = Postman(settings, files)
     back_up_if_outdated(settings)
     prepare_database(url, clock, files)
+
+    async def erase_files(erasure: Erasure) -> None:
+        await asyncio.to_thread(files.erase_route, erasure.resource_id)
 
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
@@ -47,13 +58,17 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
         async with open_database(url, clock, files, hub) as database:
             app.state.services = Services(settings, clock, database, files, hub)
             await sweep(database, files)
-            sweeper = asyncio.create_task(sweep_each_minute(database, files))
+            runner = Runner(database, clock, {Letter: postman.deliver, Erasure: erase_files})
+            work = [sweep_each_minute(database, files), runner.run(hub)]
+            tasks = [asyncio.create_task(each) for each in work]
             try:
                 yield
             finally:
-                sweeper.cancel()
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
 
-    features = (about, identity, routes, history, groups, media, maps, live, pages)
+    features = (about, identity, accounts, sharing, teams, routes, history, groups, media, maps, live, pages)
     app = Litestar(
         route_handlers=[handler for feature in features for handler in feature.HANDLERS],
         lifespan=[lifespan],

@@ -21,7 +21,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     workers: Annotated[int, Meta(ge=1)] = 1
     tls_cert: Path | None = None
     tls_key: Path | None = None
+    name: str = "Trailkeep"
     public_url: str = ""
+    smtp_url: str = ""
+    mail_from: str = ""
     trusted_proxies: str = ""
     tile_url: str = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
     tile_credit: str = "© OpenStreetMap contributors"
@@ -54,6 +57,10 @@ class Settings(Struct, frozen=True, kw_only=True):
             cause, _, name = str(error).removesuffix("`").partition(" - at `$.")
             wanted = cause.replace("`int`", "a whole number").removesuffix(", got `str`")
             raise SetupError(f"The setting {name} is not valid: {given[name]!r}. {wanted}.") from error
+
+    def origin_at(self, host: str, port: int | None) -> str:
+        host = f"[{host}]" if ":" in host else host
+        return f"{'https' if self.tls_cert else 'http'}://{host}" + (f":{port}" if port else "")
 
     @property
     def public_origin(self) -> str:

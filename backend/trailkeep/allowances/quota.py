@@ -13,6 +13,11 @@ def for_file(length: int) -> int:
 
 def charge(tx: Transaction, owner_id: str, length: int) -> None:
     tx.space.require_room(length)
+    reserve(tx, owner_id, length)
+
+
+def reserve(tx: Transaction, owner_id: str, length: int) -> None:
+    """For bytes that are on the disk already."""
     if not tx.run(sql.ADD_BYTES_WITHIN_QUOTA, id=owner_id, length=length, quota=tx.space.quota_bytes):
         raise Problem("quota_exceeded", limit_mb=tx.space.quota_bytes // MB)
 

@@ -1,4 +1,4 @@
-"""Hourly limits. They are counted in the database, so they hold across processes and restarts."""
+"""Rate limits. They are counted in the database, so they hold across processes and restarts."""
 
 from math import ceil
 
@@ -11,8 +11,9 @@ from trailkeep_core.problems import Code, Problem
 
 class Rate(Struct, frozen=True):
     name: str
-    per_hour: int
+    most: int
     refusal: Code = "too_many_requests"
+    seconds: int = HOUR
 
     def check(self, tx: Transaction, subject: str) -> None:
         tx.take_turn(f"{self.name} {subject}")
@@ -20,11 +21,11 @@ class Rate(Struct, frozen=True):
             sql.NTH_LATEST_ATTEMPT,
             rate=self.name,
             subject=subject,
-            since=tx.now - HOUR,
-            skip=self.per_hour - 1,
+            since=tx.now - self.seconds,
+            skip=self.most - 1,
         )
         if blocking is not None:
-            raise Problem(self.refusal, minutes=ceil((blocking + HOUR - tx.now) / MINUTE))
+            raise Problem(self.refusal, minutes=ceil((blocking + self.seconds - tx.now) / MINUTE))
 
     def record(self, tx: Transaction, subject: str) -> None:
         tx.run(sql.ADD_ATTEMPT, rate=self.name, subject=subject, at=tx.now)
@@ -32,6 +33,9 @@ class Rate(Struct, frozen=True):
     def spend(self, tx: Transaction, subject: str) -> None:
         self.check(tx, subject)
         self.record(tx, subject)
+
+    def forgive(self, tx: Transaction, subject: str) -> None:
+        tx.run(sql.DROP_SUBJECTS_ATTEMPTS, rate=self.name, subject=subject)
 
     def past_day(self, tx: Transaction) -> int:
         """By everyone together."""

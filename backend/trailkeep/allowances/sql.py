@@ -17,6 +17,7 @@ NTH_LATEST_ATTEMPT = Scalar(
     .offset(bindparam("skip")),
 )
 COUNT_ATTEMPTS = Scalar(int, select(func.count()).where(matching(attempts, "rate"), _recent))
+DROP_SUBJECTS_ATTEMPTS = Statement(delete(attempts).where(matching(attempts, "rate", "subject")))
 DROP_ATTEMPTS = Statement(delete(attempts).where(attempts.c.at <= bindparam("before")))
 
 ADD_BYTES = Statement(_add_bytes)

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from trailkeep.access import receipts
+from trailkeep.access import aftermath, policy, receipts
 from trailkeep.access import rules as access_rules
 from trailkeep.access.receipts import Operation
-from trailkeep.access.rules import Access
 from trailkeep.groups import guesses, members, sql
 from trailkeep.identity.rules import Caller
 from trailkeep.routes import activity, locks
@@ -20,14 +19,6 @@ OPEN_GROUPS = 12
 def as_digits(code: Sequence[int]) -> str:
     codes.check(code)
     return "".join(map(str, code))
-
-
-def take_turn(tx: Transaction) -> None:
-    """Choosing and entering codes go one at a time, and say so before they lock anything else.
-
-    They count across routes and owners, and would otherwise take their locks in opposite orders.
-    """
-    tx.take_turn("codes")
 
 
 def find_holder(tx: Transaction, digits: str) -> sql.Code | None:
@@ -51,15 +42,16 @@ def get(tx: Transaction, caller: Caller, route_id: str) -> CodeInfo:
 
 
 def choose(tx: Transaction, caller: Caller, route_id: str, operation: Operation, code: list[int]) -> CodeInfo:
-    take_turn(tx)
+    access_rules.take_turn(tx)
     access = access_rules.require(tx, caller, route_id, "owner")
     if receipts.is_repeat(tx, access, operation):
         return _info(tx, route_id)
+    policy.require_sharing(tx)
     digits = as_digits(code)
     guesses.check(tx, access.user_id, caller.address)
-    current = _reserved(tx, route_id)
+    current = reserved(tx, route_id)
     if current is None:
-        _require_room_for_group(tx, access)
+        require_room_for_group(tx, access.owner_id)
     elif current.digits != digits and (held := locks.held(tx, route_id)):
         raise locks.refusal(tx, "stations_locked", held[0].user_id)
     guesses.record(tx, access.user_id, caller.address)
@@ -82,18 +74,26 @@ def close(tx: Transaction, caller: Caller, route_id: str, operation: Operation) 
     access = access_rules.require(tx, caller, route_id, "owner")
     if receipts.is_repeat(tx, access, operation):
         return
+    require_no_send(tx, route_id)
+    dissolve(tx, route_id)
+    receipts.mark_done(tx, access, operation)
+
+
+def require_no_send(tx: Transaction, route_id: str) -> None:
     for lock in locks.held(tx, route_id):
         if lock.sending_until > tx.now:
             raise locks.refusal(tx, "send_under_way", lock.user_id, lock.id)
     for member in members.current(tx, route_id):
         if member.sending_until > tx.now:
             raise locks.refusal(tx, "send_under_way", member.user_id)
+
+
+def dissolve(tx: Transaction, route_id: str) -> None:
     _withdraw_invitation(tx, route_id)
     locks.drop_all(tx, route_id)
-    tx.run(sql.DROP_MEMBERS, route_id=route_id)
+    aftermath.settle(tx, [route_id], tx.values(sql.DROP_MEMBERS, route_id=route_id))
     tx.run(sql.DROP_REPORTS, route_id=route_id)
     tx.run(sql.SET_EDITING, id=route_id, editing="everything")
-    receipts.mark_done(tx, access, operation)
     tx.changed.add(route_id)
 
 
@@ -102,19 +102,19 @@ def _withdraw_invitation(tx: Transaction, route_id: str) -> None:
     tx.run(sql.DROP_WAITING, route_id=route_id)
 
 
-def _require_room_for_group(tx: Transaction, access: Access) -> None:
+def require_room_for_group(tx: Transaction, owner_id: str) -> None:
     since = tx.now - activity.CODE_RESERVED_SECONDS
-    if tx.count(sql.COUNT_OWNERS_CODES, owner_id=access.owner_id, since=since) >= OPEN_GROUPS:
+    if tx.count(sql.COUNT_OWNERS_CODES, owner_id=owner_id, since=since) >= OPEN_GROUPS:
         raise Problem("too_many_groups", limit=OPEN_GROUPS)
 
 
-def _reserved(tx: Transaction, route_id: str) -> sql.Code | None:
+def reserved(tx: Transaction, route_id: str) -> sql.Code | None:
     code = tx.row(sql.CODE_OF_ROUTE, route_id=route_id)
     return code if code and activity.keeps_code(tx, code.active_at) else None
 
 
 def _info(tx: Transaction, route_id: str) -> CodeInfo:
-    code = _reserved(tx, route_id)
+    code = reserved(tx, route_id)
     if code is None:
         raise Problem("no_code")
     return CodeInfo(

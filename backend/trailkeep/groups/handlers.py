@@ -1,8 +1,5 @@
-from io import BytesIO
-
-import segno
-
 from trailkeep.groups import codes, joining, members
+from trailkeep.web import qr
 from trailkeep.web.call import Answer, Call
 from trailkeep.web.endpoint import KEY, ROUTE, endpoint
 from trailkeep_core.wire import CodeInfo, CodeWrite, DoorWrite, EditingWrite, Joined, Members, UnsentWrite
@@ -21,14 +18,11 @@ async def get_code(call: Call) -> Answer:
     return call.json(await call.read(codes.get, call.route_id))
 
 
-@endpoint("GET", ROUTE + "/code/qr.svg", {200: "image/svg+xml"})
+@endpoint("GET", ROUTE + "/code/qr.svg", {200: qr.MEDIA_TYPE})
 async def get_code_qr(call: Call) -> Answer:
     """A QR code of the address that joins the group. Owner only."""
     info = await call.read(codes.get, call.route_id)
-    picture = BytesIO()
-    qr = segno.make_qr(f"{call.public_origin}/#/join/{codes.as_digits(info.code)}", error="m")
-    qr.save(picture, kind="svg", scale=8, light="#fff")  # Scanners need the light ground in dark mode too.
-    return call.send(picture.getvalue(), "image/svg+xml")
+    return call.send(qr.svg(f"{call.public_origin}/#/join/{codes.as_digits(info.code)}"), qr.MEDIA_TYPE)
 
 
 @endpoint("DELETE", ROUTE + "/code", {204: None}, takes=[KEY])

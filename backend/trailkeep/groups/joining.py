@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+from trailkeep.access import policy
 from trailkeep.access import rules as access_rules
 from trailkeep.groups import codes, guesses, members, sql
 from trailkeep.identity import rules as identity
@@ -16,9 +17,10 @@ KNOCK_SECONDS = DAY
 
 
 def join(tx: Transaction, caller: Caller, entered: list[int]) -> Joined:
+    access_rules.take_turn(tx)
     person = identity.require(tx, caller)
     digits = codes.as_digits(entered)
-    codes.take_turn(tx)
+    policy.require_sharing(tx)
     guesses.check(tx, person.id, caller.address)
     code = codes.find_holder(tx, digits)
     access = access_rules.find(tx, caller, code.route_id) if code else None
@@ -27,6 +29,11 @@ def join(tx: Transaction, caller: Caller, entered: list[int]) -> Joined:
         if code is None or tx.now - code.active_at >= guesses.ADMITS_SECONDS:
             guesses.record(tx, person.id, caller.address)
             raise tx.committing(Problem("code_wrong"))
+        try:
+            policy.require_reach(tx, code.owner_id, person.id)
+        except Problem as refusal:
+            guesses.record(tx, person.id, caller.address)  # The refusal confirms the code.
+            raise tx.committing(refusal) from None
         if code.behind_door or guesses.may_have_hit(tx):
             return Joined(knock_id=_knock(tx, code.route_id, person.id))
         members.add(tx, code.route_id, person.id)

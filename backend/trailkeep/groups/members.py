@@ -4,12 +4,13 @@ from collections import defaultdict
 
 from msgspec.structs import asdict
 
-from trailkeep.access import receipts
+from trailkeep.access import aftermath, receipts
 from trailkeep.access import rules as access_rules
 from trailkeep.access.receipts import Operation
 from trailkeep.groups import sql
-from trailkeep.identity.rules import Caller, Directory
-from trailkeep.routes import activity, locks
+from trailkeep.identity.directory import Directory
+from trailkeep.identity.rules import Caller
+from trailkeep.routes import activity
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.editing import Editing
 from trailkeep_core.problems import Problem
@@ -26,18 +27,8 @@ def add(tx: Transaction, route_id: str, user_id: str) -> None:
     tx.run(sql.DROP_MEMBER, route_id=route_id, user_id=user_id)  # A grant that has lapsed.
     if len(current(tx, route_id)) >= MEMBERS:
         raise Problem("group_full", limit=MEMBERS)
-    tx.run(
-        sql.ADD_GRANT,
-        resource_id=route_id,
-        user_id=user_id,
-        source=access_rules.BY_CODE,
-        role="editor",
-        created_at=tx.now,
-        used_at=tx.now,
-        sending_until=0,
-    )
+    access_rules.grant(tx, route_id, user_id, access_rules.BY_CODE, "editor")
     tx.run(sql.ADMIT_KNOCK, route_id=route_id, user_id=user_id)
-    tx.changed.add(route_id)
 
 
 def get(tx: Transaction, caller: Caller, route_id: str) -> Members:
@@ -79,17 +70,22 @@ def remove(tx: Transaction, caller: Caller, route_id: str, operation: Operation,
     access = access_rules.require(tx, caller, route_id, "owner")
     if receipts.is_repeat(tx, access, operation):
         return
+    expel(tx, route_id, user_id)
+    receipts.mark_done(tx, access, operation)
+
+
+def expel(tx: Transaction, route_id: str, user_id: str) -> None:
     if tx.run(sql.DROP_MEMBER, route_id=route_id, user_id=user_id):
-        locks.drop_held_by(tx, route_id, user_id)
+        aftermath.settle(tx, [route_id], [user_id])
         tx.run(sql.PUT_BEHIND_DOOR, route_id=route_id)  # They still know the code.
         tx.changed.add(route_id)
-    receipts.mark_done(tx, access, operation)
 
 
 def answer_door(
     tx: Transaction, caller: Caller, route_id: str, operation: Operation, write: DoorWrite
 ) -> None:
     """Passes over anyone who is not waiting: the owner's list may be a moment old."""
+    access_rules.take_turn(tx)
     access = access_rules.require(tx, caller, route_id, "owner")
     if receipts.is_repeat(tx, access, operation):
         return

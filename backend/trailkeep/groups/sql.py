@@ -12,11 +12,12 @@ class Code(Row, frozen=True):
     digits: str
     behind_door: bool
     active_at: float
+    owner_id: str
 
 
-_codes = select(*codes.c["route_id", "digits", "behind_door"], resources.c.active_at).join_from(
-    codes, resources
-)
+_codes = select(
+    *codes.c["route_id", "digits", "behind_door"], *resources.c["active_at", "owner_id"]
+).join_from(codes, resources)
 _count_codes = (
     select(func.count()).select_from(codes.join(resources)).where(resources.c.active_at > bindparam("since"))
 )
@@ -45,9 +46,8 @@ MEMBERS = Query(
     .where(_group, grants.c.used_at > bindparam("since"))
     .order_by(grants.c.created_at, grants.c.user_id),
 )
-ADD_GRANT = Statement(insert(grants))
 DROP_MEMBER = Statement(delete(grants).where(_group, matching(grants, "user_id")))
-DROP_MEMBERS = Statement(delete(grants).where(_group))
+DROP_MEMBERS = Scalar(str, delete(grants).where(_group).returning(grants.c.user_id))
 SET_EDITING = Statement(update(resources).where(matching(resources, "id")).values(given("editing")))
 
 

@@ -6,7 +6,8 @@ from trailkeep.access import receipts
 from trailkeep.access import rules as access_rules
 from trailkeep.access.receipts import Operation
 from trailkeep.history import sql
-from trailkeep.identity.rules import Caller, Directory
+from trailkeep.identity.directory import Directory
+from trailkeep.identity.rules import Caller
 from trailkeep.routes import sql as routes_sql
 from trailkeep.routes import stations
 from trailkeep.storage.statements import Query

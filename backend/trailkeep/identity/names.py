@@ -1,7 +1,8 @@
 """Friendly names for guests."""
 
 import random
-import re
+
+from trailkeep_core.wire import Language
 
 # The German animals are all masculine, so that every adjective fits every one of them.
 _WORDS = {
@@ -16,12 +17,7 @@ _WORDS = {
         "Biber Dachs Falke Fink Frosch Fuchs Hase Hirsch Igel Kauz Luchs Otter Reiher Specht Uhu Storch",
     ),
 }
-_PREFERENCE = re.compile(r"(?:^|,) *(en|de)(?:-[\w-]*)? *(?:; *q=([01](?:\.\d*)?))? *(?=,|$)")
 
 
-def friendly_name(accept_language: str) -> str:
-    wishes = [
-        (float(weight or 1), language) for language, weight in _PREFERENCE.findall(accept_language.lower())
-    ]
-    weight, language = max(wishes, key=lambda wish: wish[0], default=(0, "en"))
-    return " ".join(random.choice(words.split()) for words in _WORDS[language if weight else "en"])
+def friendly_name(language: Language) -> str:
+    return " ".join(random.choice(words.split()) for words in _WORDS[language])

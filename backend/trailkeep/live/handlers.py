@@ -1,11 +1,15 @@
 import asyncio
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from litestar import WebSocket, websocket
 from litestar.exceptions import WebSocketDisconnect
 
 from trailkeep.access import rules as access
+from trailkeep.identity import rules as identity
+from trailkeep.identity.rules import Caller
+from trailkeep.storage.transaction import Transaction
 from trailkeep.web.call import ID, Services, caller_of
 from trailkeep.web.endpoint import ROUTE
 from trailkeep_core.problems import Problem
@@ -16,19 +20,40 @@ TRY_AGAIN_LATER = 1013
 
 @websocket(ROUTE + "/live")
 async def watch_route(socket: WebSocket[Any, Any, Any]) -> None:
-    services: Services = socket.app.state.services
-    caller, route_id = caller_of(socket), socket.path_params["route_id"]
+    route_id = socket.path_params["route_id"]
 
-    async def reason_to_close() -> int | None:
+    def topics(tx: Transaction, caller: Caller) -> list[str]:
+        found = access.find(tx, caller, route_id) if ID.fullmatch(route_id) else None
+        return [route_id, found.user_id] if found else []
+
+    await _watch(socket, topics)
+
+
+@websocket("/api/me/live")
+async def watch_me(socket: WebSocket[Any, Any, Any]) -> None:
+    await _watch(socket, lambda tx, caller: [user.id] if (user := identity.find(tx, caller)) else [])
+
+
+async def _watch(
+    socket: WebSocket[Any, Any, Any], topics: Callable[[Transaction, Caller], list[str]]
+) -> None:
+    """Says "changed" whenever one of the caller's topics is announced, and closes when they have none."""
+    services: Services = socket.app.state.services
+    caller, changed = caller_of(socket), asyncio.Event()
+
+    async def reason_to_close(watching: ExitStack | None = None) -> int | None:
         try:
-            found = await services.database.read(lambda tx: access.find(tx, caller, route_id))
+            found = await services.database.read(lambda tx: topics(tx, caller))
         except Problem:  # The database is away.
             return TRY_AGAIN_LATER
+        if watching:
+            for topic in found:
+                watching.enter_context(services.hub.watch(topic, changed))
         return None if found else NO_ACCESS
 
-    # Watching starts before the check, so that no change falls between the two.
-    with services.hub.watch(route_id) as changed, suppress(WebSocketDisconnect, OSError):
-        if reason := (await reason_to_close() if ID.fullmatch(route_id) else NO_ACCESS):
+    with ExitStack() as watching, suppress(WebSocketDisconnect, OSError):
+        # The second check catches a change that fell between the first and the start of the watching.
+        if reason := await reason_to_close(watching) or await reason_to_close():
             await socket.close(reason)
             return
         await socket.accept()
@@ -51,4 +76,4 @@ async def _until_disconnect(socket: WebSocket[Any, Any, Any]) -> None:
         pass
 
 
-HANDLERS = [watch_route]
+HANDLERS = [watch_route, watch_me]

@@ -1,4 +1,4 @@
-"""Wakes this process's watchers of a resource. It carries no data: watchers read the database."""
+"""Wakes this process's watchers of a resource or a user. It carries no data: watchers read the database."""
 
 import asyncio
 from collections.abc import Iterable, Iterator
@@ -18,14 +18,14 @@ class Hub:
         self.announce(self._watchers)
 
     @contextmanager
-    def watch(self, resource_id: str) -> Iterator[asyncio.Event]:
+    def watch(self, topic: str, changed: asyncio.Event | None = None) -> Iterator[asyncio.Event]:
         """An event, not a queue, so that any number of changes costs a slow reader one message."""
-        changed = asyncio.Event()
-        watchers = self._watchers.setdefault(resource_id, set())
+        changed = changed or asyncio.Event()
+        watchers = self._watchers.setdefault(topic, set())
         watchers.add(changed)
         try:
             yield changed
         finally:
             watchers.remove(changed)
             if not watchers:
-                del self._watchers[resource_id]
+                del self._watchers[topic]

@@ -22,7 +22,8 @@ def record_save(tx: Transaction, access: Access) -> int:
     """Gives the save its version."""
     _release_idle_code(tx, access)
     version = access.version + 1
-    tx.run(sql.SET_VERSION, id=access.resource_id, version=version, changed_at=tx.now, active_at=tx.now)
+    times = {"changed_at": tx.now, "active_at": tx.now}
+    tx.run(sql.SET_VERSION, id=access.resource_id, version=version, changed_by=access.user_id, **times)
     tx.changed.add(access.resource_id)
     return version
 

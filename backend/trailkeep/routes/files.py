@@ -3,6 +3,7 @@
 from trailkeep.access.rules import Access
 from trailkeep.allowances import quota
 from trailkeep.routes import sql
+from trailkeep.storage.expressions import packed
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.content import StationContent
 from trailkeep_core.media import MediaKind, check_picked
@@ -14,9 +15,12 @@ _WRONG_KIND: dict[MediaKind, Code] = {"photo": "not_a_photo", "recording": "not_
 def missing(
     tx: Transaction, access: Access, before: StationContent, contents: list[StationContent]
 ) -> dict[str, int]:
-    """Each file that the route lacks, with the number of its bytes that this user has already uploaded."""
-    lacking = {}
-    for sha256, kind in sorted(set().union(*map(_named, contents)) - _named(before)):
+    """Each file that the route lacks, with the number of its bytes that this user has already uploaded.
+
+    If there is none, the save goes ahead, and its files are marked to be kept for good.
+    """
+    lacking, added = {}, sorted(set().union(*map(_named, contents)) - _named(before))
+    for sha256, kind in added:
         file = {"route_id": access.resource_id, "sha256": sha256}
         if stored_kind := tx.value(sql.FILE_KIND, **file):
             if stored_kind != kind:
@@ -25,6 +29,8 @@ def missing(
             lacking[sha256] = tx.space.received(upload)
         elif not _take_back(tx, access, sha256, kind):
             lacking[sha256] = 0
+    if added and not lacking:
+        tx.run(sql.NAME_FILES, route_id=access.resource_id, hashes=packed(sha256 for sha256, _ in added))
     return lacking
 
 

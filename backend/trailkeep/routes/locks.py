@@ -9,7 +9,9 @@ from uuid import uuid4
 
 from trailkeep.access import rules as access_rules
 from trailkeep.access.rules import Access
-from trailkeep.identity.rules import Caller, Directory, token_hash
+from trailkeep.identity.directory import Directory
+from trailkeep.identity.rules import Caller
+from trailkeep.identity.tokens import token_hash
 from trailkeep.routes import activity, sql
 from trailkeep.storage.transaction import HOUR, Transaction
 from trailkeep_core.problems import Code, Problem, ProblemDetails
@@ -89,10 +91,6 @@ def held(tx: Transaction, route_id: str) -> list[sql.Lock]:
 
 def drop_all(tx: Transaction, route_id: str) -> None:
     tx.run(sql.DROP_ALL_LOCKS, route_id=route_id)
-
-
-def drop_held_by(tx: Transaction, route_id: str, user_id: str) -> None:
-    tx.run(sql.DROP_USERS_LOCKS, route_id=route_id, user_id=user_id)
 
 
 def sweep(tx: Transaction) -> None:

@@ -5,8 +5,10 @@ from msgspec.structs import asdict
 
 from trailkeep.access import rules as access_rules
 from trailkeep.access.rules import Access
-from trailkeep.identity.rules import Caller, Directory
+from trailkeep.identity.directory import Directory
+from trailkeep.identity.rules import Caller
 from trailkeep.routes import activity, locks, sql, versions
+from trailkeep.storage.expressions import packed
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.content import RouteContent, StationContent
 from trailkeep_core.problems import Problem
@@ -25,15 +27,14 @@ def list_routes(tx: Transaction, caller: Caller) -> list[RouteListing]:
     reachable = access_rules.reachable(tx, caller, "route")
     if not reachable:
         return []
-    people = Directory(tx, reachable[0].user_id)
-    listings = [_listing(tx, access, people) for access in reachable]
+    listings = _listings(tx, reachable, Directory(tx, reachable[0].user_id))
     return sorted(listings, key=lambda listing: (-listing.changed_at, listing.head.id))
 
 
 def get_route(tx: Transaction, caller: Caller, route_id: str) -> Route:
     access = access_rules.require(tx, caller, route_id, "viewer")
     people = Directory(tx, access.user_id)
-    head = _listing(tx, access, people).head
+    head = _listings(tx, [access], people)[0].head
     path = head.path_summary and tx.value(sql.PATH, route_id=route_id, sha256=head.path_summary.sha256)
     rows = tx.rows(sql.STATIONS_SINCE, route_id=route_id, since=0)
     return Route(**asdict(head), path=Raw(path or b"[]"), stations=_stations(rows, access, people))
@@ -50,7 +51,7 @@ def get_changes(
     if epoch and epoch != access.epoch:
         intact_until = tx.value(sql.VERSION_AT_RESTORE, resource_id=route_id, epoch=epoch) or 0
     return RouteChanges(
-        head=_listing(tx, access, people).head,
+        head=_listings(tx, [access], people)[0].head,
         whole=whole,
         stations=_stations(rows, access, people),
         removed=sorted(row.id for row in rows if row.removed),
@@ -68,8 +69,19 @@ def get_path(tx: Transaction, caller: Caller, route_id: str, sha256: str) -> byt
     return points
 
 
-def _listing(tx: Transaction, access: Access, people: Directory) -> RouteListing:
-    [row] = tx.rows(sql.OVERVIEW, id=access.resource_id)
+def _listings(tx: Transaction, reachable: list[Access], people: Directory) -> list[RouteListing]:
+    """In two queries, however many they are."""
+    by_id = {access.resource_id: access for access in reachable}
+    rows = tx.rows(sql.OVERVIEWS, ids=packed(by_id))
+    people.look_up(
+        user_id
+        for row in rows
+        for user_id in (by_id[row.id].owner_id, row.changed_by, *versions.authors(row.stamps))
+    )
+    return [_listing(tx, by_id[row.id], row, people) for row in rows]
+
+
+def _listing(tx: Transaction, access: Access, row: sql.RouteOverview, people: Directory) -> RouteListing:
     content = json.decode(row.content, type=RouteContent)
     head = RouteHead(
         id=access.resource_id,
@@ -84,10 +96,12 @@ def _listing(tx: Transaction, access: Access, people: Directory) -> RouteListing
         owner=people[access.owner_id],
         group_open=row.has_code and activity.keeps_code(tx, access.active_at),
         editing=access.editing,
+        offered=row.heir_id == access.user_id,
+        lapses_at=row.opened_at + access_rules.LAPSE_SECONDS if row.is_guests else None,
         epoch=access.epoch,
         version=access.version,
     )
-    return RouteListing(head, row.station_count, row.changed_at)
+    return RouteListing(head, row.station_count, row.changed_at, people[row.changed_by])
 
 
 def _stations(rows: list[sql.StationRow], access: Access, people: Directory) -> list[Station]:

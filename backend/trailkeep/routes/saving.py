@@ -3,7 +3,7 @@
 from msgspec import UNSET, Struct, json
 from msgspec.structs import replace
 
-from trailkeep.access import receipts
+from trailkeep.access import policy, receipts
 from trailkeep.access import rules as access_rules
 from trailkeep.access.receipts import Operation
 from trailkeep.access.rules import Access
@@ -11,12 +11,13 @@ from trailkeep.allowances import quota
 from trailkeep.allowances.rates import Rate
 from trailkeep.identity import rules as identity
 from trailkeep.identity.rules import Caller
+from trailkeep.identity.sql import User
 from trailkeep.routes import activity, sql, versions
 from trailkeep.routes.reading import revision
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.content import RouteContent
 from trailkeep_core.geometry import pack_path
-from trailkeep_core.problems import Problem
+from trailkeep_core.problems import Code, Problem
 from trailkeep_core.wire import Receipt, RouteFields, RouteWrite
 
 ROUTES_PER_USER = Rate("routes_by_user", 60)
@@ -63,17 +64,23 @@ class _Before(Struct, frozen=True):
 def create(
     tx: Transaction, caller: Caller, route_id: str, operation: Operation, write: PackedWrite
 ) -> Receipt:
-    owner = identity.require(tx, caller)
+    owner = identity.require_locked(tx, caller)
     is_new = access_rules.create(tx, owner.id, route_id, "route")
     access = access_rules.require(tx, caller, route_id, "editor")
     if receipt := receipts.replay(tx, access, operation):
         return receipt
     if not is_new:
         raise Problem("stale")
+    require_may_own(tx, owner, "account_needed")
     ROUTES_PER_USER.spend(tx, owner.id)
     ROUTES_PER_ADDRESS.spend(tx, caller.address)
     tx.put(sql.ADD_ROUTE, sql.RouteRow(0, 0, "", "", ""), id=route_id)
     return _save(tx, access, operation, write, _Before())
+
+
+def require_may_own(tx: Transaction, user: User, refusal: Code) -> None:
+    if user.role == "guest" and not policy.read(tx).guests_upload:
+        raise Problem(refusal)
 
 
 def update(
@@ -113,6 +120,7 @@ def _save(
     versions.keep(tx, access, version, None, "saved", stored, set_aside)
     stamps = versions.restamp(tx, access, before.stamps, before.content, content)
     tx.run(sql.SET_ROUTE, id=route_id, version=version, stamps=stamps, content=stored)
+    access_rules.set_title(tx, route_id, content.title, content.description)
     receipt = Receipt(
         operation=operation.key,
         id=route_id,

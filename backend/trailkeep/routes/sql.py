@@ -1,5 +1,6 @@
 from sqlalchemy import bindparam, delete, exists, func, insert, or_, select, update
 
+from trailkeep.storage.expressions import among
 from trailkeep.storage.schema import (
     codes,
     files,
@@ -12,6 +13,7 @@ from trailkeep.storage.schema import (
     server,
     stations,
     uploads,
+    users,
     versions,
 )
 from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, given, matching
@@ -28,7 +30,12 @@ class RouteRow(Row, frozen=True):
 
 
 class RouteOverview(RouteRow, frozen=True):
+    id: str
+    changed_by: str
     changed_at: float
+    opened_at: float
+    heir_id: str | None
+    is_guests: bool
     has_code: bool
 
 
@@ -36,21 +43,22 @@ _update_route = update(routes).where(matching(routes, "id"))
 _update_resource = update(resources).where(matching(resources, "id"))
 
 ROUTE = Query(RouteRow, select(*columns(routes, RouteRow)).where(matching(routes, "id")))
-OVERVIEW = Query(
+OVERVIEWS = Query(
     RouteOverview,
     select(
         *columns(routes, RouteRow),
-        resources.c.changed_at,
+        *resources.c["id", "changed_by", "changed_at", "opened_at", "heir_id"],
+        (users.c.role == "guest").label("is_guests"),
         exists().where(codes.c.route_id == routes.c.id).label("has_code"),
     )
-    .join_from(routes, resources)
-    .where(matching(routes, "id")),
+    .select_from(routes.join(resources).join(users, users.c.id == resources.c.owner_id))
+    .where(among(routes.c.id, "ids")),
 )
 ADD_ROUTE = Statement(insert(routes))
 SET_ROUTE = Statement(_update_route.values(given("version", "stamps", "content")))
 SET_TALLY = Statement(_update_route.values(given("station_count", "highest_rank")))
 SET_ACTIVE = Statement(_update_resource.values(given("active_at")))
-SET_VERSION = Statement(_update_resource.values(given("version", "changed_at", "active_at")))
+SET_VERSION = Statement(_update_resource.values(given("version", "changed_by", "changed_at", "active_at")))
 ADD_VERSION = Statement(insert(versions))
 DROP_CODE = Statement(delete(codes).where(matching(codes, "route_id")))
 COUNT_WAITING = Scalar(int, select(func.count()).where(matching(knocks, "route_id"), ~knocks.c.admitted))
@@ -83,10 +91,16 @@ ADD_STATION = Statement(insert(stations))
 SET_STATION = Statement(
     update(stations)
     .where(matching(stations, "route_id", "id"))
-    .values(given("version", "removed", "fingerprint", "stamps", "content"))
+    .values(given("version", "removed", "fingerprint", "folded_title", "stamps", "content"))
 )
 FILE_KIND = Scalar(str, select(files.c.kind).where(matching(files, "route_id", "sha256")))
-ADD_FILE = Statement(insert(files), unless_present=True)
+ADD_FILE = Statement(
+    insert(files).values(**given("route_id", "sha256", "kind", "length", "created_at"), named=False),
+    unless_present=True,
+)
+NAME_FILES = Statement(
+    update(files).where(matching(files, "route_id"), among(files.c.sha256, "hashes")).values(named=True)
+)
 UPLOAD_ID = Scalar(str, select(uploads.c.id).where(matching(uploads, "route_id", "user_id", "sha256")))
 
 # Locks
@@ -116,6 +130,5 @@ ADD_LOCK = Statement(insert(locks))
 EXTEND_LOCK = Statement(_extend.where(matching(locks, "station_id")))
 EXTEND_LOCK_BY_KEY = Statement(_extend)
 DROP_LOCK = Statement(_drop_locks.where(matching(locks, "station_id")))
-DROP_USERS_LOCKS = Statement(_drop_locks.where(matching(locks, "user_id")))
 DROP_ALL_LOCKS = Statement(_drop_locks)
 DROP_LAPSED_LOCKS = Scalar(str, delete(locks).where(~_stands).returning(locks.c.route_id))

@@ -20,6 +20,7 @@ from trailkeep.storage.transaction import Transaction
 from trailkeep_core import limits, ranks
 from trailkeep_core.content import StationContent, fingerprint
 from trailkeep_core.problems import Problem, ProblemDetails
+from trailkeep_core.searching import folded
 from trailkeep_core.wire import Receipt, StationFields, StationWrite
 
 _CONTENT = json.Decoder(StationContent)
@@ -75,7 +76,7 @@ def remove(tx: Transaction, caller: Caller, target: Target, operation: Operation
     versions.keep(tx, access, version, row.id, "removed", row.content)
     # The row stays, so that the id cannot be created again and readers learn of the removal.
     removed = replace(row, version=version, removed=True, fingerprint="", stamps="", content="")
-    tx.put(sql.SET_STATION, removed, route_id=target.route_id)
+    tx.put(sql.SET_STATION, removed, route_id=target.route_id, folded_title="")
     tx.run(sql.DROP_LOCK, route_id=target.route_id, station_id=row.id)
     _tally(tx, target.route_id, added=-1)
     return _receipt(tx, access, operation, removed)
@@ -97,7 +98,12 @@ def _store(
         station_id, creator_id, version, False, fingerprint(content), stamps, versions.as_json(content)
     )
     versions.keep(tx, access, version, station_id, "saved", saved.content, set_aside)
-    tx.put(sql.SET_STATION if row else sql.ADD_STATION, saved, route_id=route_id)
+    tx.put(
+        sql.SET_STATION if row else sql.ADD_STATION,
+        saved,
+        route_id=route_id,
+        folded_title=folded(content.title),
+    )
     is_added = row is None or row.removed
     if is_added or content.rank != before.rank:
         _tally(tx, route_id, added=int(is_added), rank=content.rank)

@@ -7,7 +7,7 @@ from msgspec import Struct, json
 
 from trailkeep.access.rules import Access
 from trailkeep.allowances import quota
-from trailkeep.identity.rules import Directory
+from trailkeep.identity.directory import Directory
 from trailkeep.routes import sql
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core import limits
@@ -66,6 +66,10 @@ def restamp(tx: Transaction, access: Access, stamps: str | None, before: Content
         if field not in known or getattr(before, field) != getattr(after, field):
             known[field] = access.user_id, tx.now
     return json.encode(known).decode()
+
+
+def authors(stamps: str) -> set[str]:
+    return {author_id for author_id, _ in _STAMPS.decode(stamps).values()}
 
 
 def read_stamps(stamps: str, people: Directory) -> dict[str, Stamp]:

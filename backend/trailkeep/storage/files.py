@@ -3,15 +3,20 @@
 uploads/<upload id>                 unfinished; only ever appended to
 files/<route id>/<sha256>           verified, as they were sent
 derived/<route id>/<sha256>.<form>  what is served; can be made again
+secret.key                          see ``derive``
 """
 
 import errno
 import fcntl
+import hmac
 import os
+import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import BinaryIO
 from uuid import uuid4
 
@@ -32,6 +37,21 @@ class FileStore:
         for folder in ("uploads", "files", "derived"):
             (self._root / folder).mkdir(exist_ok=True)
         sync(self._root)
+
+    def derive(self, subject: str) -> bytes:
+        """A secret that can be worked out again, but from neither the database nor a backup."""
+        return hmac.digest(self._key, subject.encode(), "sha256")
+
+    @cached_property
+    def _key(self) -> bytes:
+        path = self._root / "secret.key"
+        if not path.exists():
+            with NamedTemporaryFile(dir=self._root, buffering=0) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_bytes(32))
+                os.fsync(draft.fileno())
+                path.hardlink_to(draft.name)  # Of several processes, the first wins.
+            sync(self._root)
+        return path.read_bytes()
 
     def require_room(self, length: int, *, essential: bool = False) -> None:
         """An essential write, such as one that shuts someone out, may use half of the reserve."""
@@ -112,6 +132,11 @@ class FileStore:
 
     def discard(self, upload_id: str) -> None:
         self._partial(upload_id).unlink(missing_ok=True)
+
+    def erase_route(self, route_id: str) -> None:
+        for folder in ("files", "derived"):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self._root / folder / route_id)
 
     @contextmanager
     def writing(self, target: Path) -> Iterator[Path]:

@@ -113,8 +113,8 @@ class Postgres:
                 if refusal is not tx.kept_refusal:
                     raise
                 outcome = refusal
-            for resource_id in tx.changed:
-                cursor.execute("SELECT pg_notify(%s, %s)", (CHANNEL, resource_id))
+            if tx.changed:
+                cursor.execute("SELECT pg_notify(%s, unnest(%s::text[]))", (CHANNEL, list(tx.changed)))
             return outcome
 
         outcome = self._commit(work)

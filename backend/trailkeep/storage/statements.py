@@ -6,8 +6,18 @@ They run on the driver's cursor, because SQLAlchemy's execution costs more than 
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
-from sqlalchemy import BindParameter, ClauseElement, ColumnElement, Dialect, Select, Table, and_, bindparam
+from sqlalchemy import (
+    BindParameter,
+    ClauseElement,
+    ColumnElement,
+    Dialect,
+    FromClause,
+    Selectable,
+    and_,
+    bindparam,
+)
 from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.dml import ReturningDelete
 
 
 class Row(Struct, frozen=True, array_like=True):
@@ -36,9 +46,9 @@ class Statement:
 
 
 class Query(Statement, Generic[R]):
-    def __init__(self, row: type[R], clause: Select[*tuple[Any, ...]]) -> None:
+    def __init__(self, row: type[R], clause: Selectable | ReturningDelete[*tuple[Any, ...]]) -> None:
         super().__init__(clause)
-        assert tuple(clause.selected_columns.keys()) == row.__struct_fields__, row
+        assert tuple(clause.exported_columns.keys()) == row.__struct_fields__, row
         self.row = row
 
 
@@ -50,11 +60,11 @@ class Scalar(Statement, Generic[T]):
         self.kind = kind
 
 
-def columns(table: Table, row: type[Row]) -> list[ColumnElement[Any]]:
+def columns(table: FromClause, row: type[Row]) -> list[ColumnElement[Any]]:
     return [table.c[name] for name in row.__struct_fields__]
 
 
-def matching(table: Table, *names: str) -> ColumnElement[bool]:
+def matching(table: FromClause, *names: str) -> ColumnElement[bool]:
     """Each of these columns equals the parameter of its name."""
     return and_(*(table.c[name] == bindparam(name) for name in names))
 

@@ -37,6 +37,7 @@ class Cursor(Protocol):
 class Space(Protocol):
     quota_bytes: int
 
+    def derive(self, subject: str) -> bytes: ...
     def require_room(self, length: int, *, essential: bool = False) -> None: ...
     def received(self, upload_id: str) -> int: ...
     def left_over(self, route_id: str, sha256: str) -> tuple[int, bytes] | None: ...
@@ -50,7 +51,7 @@ class Transaction:
         self.now = now
         self.space = space
         # For whoever runs the unit:
-        self.changed: set[str] = set()  # Resources whose watchers are told after the commit.
+        self.changed: set[str] = set()  # Resources and users whose watchers are told after the commit.
         self.bookkeeping: list[Unit[object]] = []
         self.kept_refusal: Problem | None = None
 

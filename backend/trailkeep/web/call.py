@@ -17,12 +17,13 @@ from msgspec import Struct, json
 
 from trailkeep.access import rules as access
 from trailkeep.access.receipts import Operation
-from trailkeep.identity.rules import SESSION_SECONDS, Caller, renew_session
+from trailkeep.identity.rules import SESSION_SECONDS, Browser, Caller, renew_session
 from trailkeep.live.hub import Hub
 from trailkeep.settings import Settings
 from trailkeep.storage.database import Database
 from trailkeep.storage.files import FileStore
 from trailkeep.storage.transaction import Clock, Transaction
+from trailkeep.wording import preferred_language
 from trailkeep_core.limits import MB, check_size
 from trailkeep_core.problems import Problem
 
@@ -36,6 +37,7 @@ _COOKIE = re.compile(rb"(?:^|;) *" + COOKIE.encode() + rb"=([\w.-]+)")
 # Ids and hashes have exactly one spelling.
 ID = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}")
 SHA256 = re.compile("[0-9a-f]{64}")
+PATH_PATTERNS = {"sha256": SHA256, "role": re.compile("(?:viewer|editor)")}  # Anything else is an id.
 KEY_CHARACTERS = 200
 SILENCE_SECONDS = 120
 
@@ -73,7 +75,7 @@ class Call:
 
     def path(self, name: str) -> str:
         value: str = self._request.path_params[name]
-        if not (SHA256 if name == "sha256" else ID).fullmatch(value):
+        if not PATH_PATTERNS.get(name, ID).fullmatch(value):
             raise Problem("not_found")
         return value
 
@@ -87,6 +89,16 @@ class Call:
         return self.path("route_id")
 
     @property
+    def resource_id(self) -> str:
+        return self.path("resource_id")
+
+    @property
+    def browser(self) -> Browser:
+        return Browser(
+            self.header("user-agent") or "", preferred_language(self.header("accept-language") or "")
+        )
+
+    @property
     def creates(self) -> bool:
         return self.header("if-none-match") == "*"
 
@@ -95,6 +107,12 @@ class Call:
         return (
             self.services.settings.public_origin or f"{self._request.scope['scheme']}://{self.header('host')}"
         )
+
+    @property
+    def configured_origin(self) -> str:
+        """For links that go to other people. Unlike ``public_origin``, no header has a say in it."""
+        host, port = self._request.scope.get("server") or ("localhost", None)
+        return self.services.settings.public_origin or self.services.settings.origin_at(host, port)
 
     def operation(self) -> Operation:
         """Call it after reading the body. The lock's key is left out: a repeat may come with another."""
@@ -167,6 +185,8 @@ class Call:
         except Problem:
             if "route_id" in self._request.path_params:
                 await self.require_access()
+            if "resource_id" in self._request.path_params:
+                await self.read(access.require, self.resource_id, "owner", None)
             raise
 
     async def _renew_session(self) -> None:
@@ -182,9 +202,11 @@ class Call:
         self.answer_headers[name] = value
 
     def set_session_cookie(self, value: str) -> None:
+        """An empty value deletes it."""
+        lifetime = SESSION_SECONDS if value else 0
         secure = self._request.scope["scheme"] == "https" or self.public_origin.startswith("https:")
         cookie = Cookie(
-            COOKIE, value=value, max_age=SESSION_SECONDS, httponly=True, samesite="strict", secure=secure
+            COOKIE, value=value, max_age=lifetime, httponly=True, samesite="strict", secure=secure
         )
         self.add_header("set-cookie", cookie.to_header(header="").strip())
 

@@ -13,6 +13,7 @@ from trailkeep.web.errors import problem_answer
 from trailkeep_core.problems import Problem
 
 ROUTE = "/api/routes/{route_id:str}"
+RESOURCE = "/api/resources/{resource_id:str}"
 KEY = "Idempotency-Key"
 
 Handler = Callable[[Call], Awaitable[Answer]]

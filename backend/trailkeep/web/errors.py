@@ -1,7 +1,6 @@
 """The one translation of refusals and faults to HTTP."""
 
 import logging
-from importlib.resources import files
 from typing import Any
 
 from litestar import Request, Response
@@ -11,23 +10,60 @@ from msgspec import json
 from msgspec.structs import replace
 
 from trailkeep.storage.files import NO_ROOM
+from trailkeep.wording import catalogue
 from trailkeep_core.problems import Code, Problem
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-_SENTENCES = json.decode(
-    (files("trailkeep_core") / "messages/problems.en.json").read_bytes(), type=dict[str, str]
-)
 # Any other code is about what the request says, and answers 422.
 _CODES: dict[int, tuple[Code, ...]] = {
     400: ("malformed_request",),
     401: ("no_session",),
-    403: ("forbidden", "foreign_origin", "editing_paused", "not_your_station"),
-    404: ("not_found", "no_code", "code_wrong", "turned_away", "no_offline_map"),
+    403: (
+        "forbidden",
+        "staff_only",
+        "invitee_outside",
+        "foreign_origin",
+        "editing_paused",
+        "not_your_station",
+        "sign_in_needed",
+        "invitation_code_needed",
+        "account_deactivated",
+        "account_needed",
+        "password_wrong",
+        "current_password_wrong",
+        "sharing_off",
+        "outside_organisation",
+        "no_organisation",
+        "team_admins_only",
+    ),
+    404: (
+        "not_found",
+        "no_code",
+        "code_wrong",
+        "turned_away",
+        "no_offline_map",
+        "link_wrong",
+        "recovery_key_wrong",
+        "person_unknown",
+    ),
     405: ("method_not_allowed",),
-    409: ("files_missing", "code_held", "stations_locked", "group_full", "too_many_groups", "upload_offset"),
-    410: ("station_removed",),
+    409: (
+        "files_missing",
+        "code_held",
+        "stations_locked",
+        "group_full",
+        "too_many_groups",
+        "upload_offset",
+        "no_mail",
+        "account_exists",
+        "guests_only",
+        "last_admin",
+        "team_full",
+        "owner_cannot_leave",
+    ),
+    410: ("station_removed", "link_used", "link_lapsed", "mail_code_used", "mail_code_lapsed", "mail_spent"),
     412: ("stale", "tus_version_unknown"),
     413: (
         "request_too_large",
@@ -40,7 +76,7 @@ _CODES: dict[int, tuple[Code, ...]] = {
     416: ("range_unsatisfiable",),
     423: ("locked", "lock_lost", "send_under_way"),
     428: ("precondition_required",),
-    429: ("too_many_requests", "too_many_guesses"),
+    429: ("too_many_requests", "too_many_guesses", "too_many_mails", "too_many_tries"),
     500: ("server_error",),
     503: ("server_unavailable",),
     507: ("server_full",),
@@ -81,5 +117,5 @@ def _as_problem(error: Exception) -> Problem:
 
 def _rendered(problem: Problem) -> tuple[int, bytes]:
     status = _STATUS.get(problem.code, 422)
-    detail = _SENTENCES[problem.code].format_map(problem.details.facts)
+    detail = catalogue("problems", "en")[problem.code].format_map(problem.details.facts)
     return status, json.encode(replace(problem.details, status=status, detail=detail))

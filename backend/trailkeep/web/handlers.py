@@ -5,6 +5,7 @@ from typing import Any
 from litestar import Request, get
 from litestar.routes import HTTPRoute
 
+from trailkeep.access import policy
 from trailkeep.web import openapi
 from trailkeep.web.call import Answer, Call
 from trailkeep.web.endpoint import endpoint
@@ -21,7 +22,11 @@ async def get_health(call: Call) -> Answer:
 async def get_config(call: Call) -> Answer:
     """The settings that the app needs."""
     settings, maps = call.services.settings, call.state.maps
-    return call.json(Config(settings.tile_url, settings.tile_credit, maps.about if maps else None))
+    archive, decided = maps.about if maps else None, await call.services.database.read(policy.read)
+    has_mail = bool(settings.smtp_url)
+    return call.json(
+        Config(settings.tile_url, settings.tile_credit, archive, settings.name, has_mail, decided)
+    )
 
 
 @get("/api/schema/openapi.json")

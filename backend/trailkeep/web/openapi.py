@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from msgspec import json
 
 from trailkeep.web import errors
-from trailkeep.web.call import COOKIE, ID, KEY_CHARACTERS, SHA256
+from trailkeep.web.call import COOKIE, ID, KEY_CHARACTERS, PATH_PATTERNS
 from trailkeep.web.endpoint import Contract
 from trailkeep_core.geometry import Path
 from trailkeep_core.problems import ProblemDetails
@@ -22,13 +22,15 @@ _PARAMETERS: dict[str, tuple[str, Json]] = {
     "epoch": ("The epoch of the version that the caller has.", _TEXT),
     "since": ("The version that the caller has.", _NUMBER),
     "before": ("Only versions below this one.", _NUMBER),
+    "q": ("Words that all have to occur. Case and accents do not matter.", _TEXT),
+    "team": ("Only people whom this team of the caller's can take.", _TEXT),
     "size": ("For a photo: at most 480 px instead of 2048.", {"enum": ["small"]}),
     "piece": ("Counts from 0. Each but the last has the cut-out's `piece_bytes`.", _NUMBER),
     "tag": ("The cut-out's, for 412 if it has changed. For a tile the archive's, to allow caching.", _TEXT),
     "z": ("The tile's zoom.", _NUMBER),
     "x": ("The tile's column, from the west.", _NUMBER),
     "y": ("The tile's row, from the north.", _NUMBER),
-    "Accept-Language": ("German or English, for a new guest's name.", _TEXT),
+    "Accept-Language": ("German or English, for a new guest's name and for mail.", _TEXT),
     "Content-Range": ("With 206: the bytes that were sent.", _TEXT),
     "ETag": ("A route's revision, or a file's tag, in quotes.", _TEXT),
     "Idempotency-Key": ("Makes the write safe to repeat.", _TEXT | {"maxLength": KEY_CHARACTERS}),
@@ -100,7 +102,7 @@ def _operation(contract: Contract, schemas: Json) -> Json:
 
 
 def _path_parameter(name: str) -> Json:
-    pattern = SHA256 if name == "sha256" else ID
+    pattern = PATH_PATTERNS.get(name, ID)
     return {
         "name": name,
         "in": "path",

@@ -10,6 +10,9 @@ from trailkeep_core.geometry import Path, PathSummary, Position
 from trailkeep_core.maps import MapArchive
 
 Role: TypeAlias = Literal["viewer", "editor", "owner"]
+ServerRole: TypeAlias = Literal["guest", "member", "moderator", "admin"]
+Mode: TypeAlias = Literal["private", "organizations", "open"]
+Language: TypeAlias = Literal["en", "de"]
 Colour: TypeAlias = Literal["moss", "lake", "berry", "amber", "plum", "teal", "clay", "slate"]
 
 
@@ -28,10 +31,22 @@ class Health(Answer, frozen=True):
     status: Literal["ok"]
 
 
+class Policy(Answer, frozen=True, kw_only=True):
+    """What the server's admins have decided."""
+
+    mode: Mode = "organizations"  # Who can find whom.
+    reach_outside: bool = True  # Whether codes, links and invitations work outside the owner's organisation.
+    open_registration: bool = True
+    guests_upload: bool = True  # Whether guests may put routes on the server.
+
+
 class Config(Answer, frozen=True):
     tile_url: str  # If empty, the archive is the online map too.
     tile_credit: str
     archive: MapArchive | None = None
+    name: str = "Trailkeep"
+    mail: bool = False
+    policy: Policy = Policy()
 
 
 class Epoch(Answer, frozen=True):
@@ -43,6 +58,17 @@ class Person(Answer, frozen=True):
     name: str
     colour: Colour
     mine: bool
+
+
+class Me(Person, frozen=True, kw_only=True):
+    role: ServerRole
+    email: str | None
+    organisation: str | None
+    has_password: bool
+    has_recovery_key: bool
+    merged: list[str]  # The guests who have become this person.
+    # The ids of the sessions in this browser's cookie: the present one, then any that the server has lost.
+    sessions: list[str]
 
 
 class ProfileWrite(Request, frozen=True):
@@ -90,6 +116,8 @@ class RouteHead(Answer, frozen=True, kw_only=True):
     owner: Person
     group_open: bool
     editing: Editing
+    offered: bool = False  # The caller has been offered the ownership.
+    lapses_at: float | None = None  # A guest's route goes to the trash then, unless someone opens it.
     epoch: str
     version: int  # Counts every save of the route or of one of its stations.
 
@@ -119,6 +147,7 @@ class RouteListing(Answer, frozen=True):
     head: RouteHead
     station_count: int
     changed_at: float
+    changed_by: Person
 
 
 class RouteFields(Request, frozen=True, kw_only=True):

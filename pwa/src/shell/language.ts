@@ -1,4 +1,6 @@
 import { effect, signal } from "@preact/signals";
+import accountDe from "../../py/trailkeep_core/messages/account.de.json";
+import accountEn from "../../py/trailkeep_core/messages/account.en.json";
 import appDe from "../../py/trailkeep_core/messages/app.de.json";
 import appEn from "../../py/trailkeep_core/messages/app.en.json";
 import fieldDe from "../../py/trailkeep_core/messages/field.de.json";
@@ -9,10 +11,12 @@ import mediaDe from "../../py/trailkeep_core/messages/media.de.json";
 import mediaEn from "../../py/trailkeep_core/messages/media.en.json";
 import problemsDe from "../../py/trailkeep_core/messages/problems.de.json";
 import problemsEn from "../../py/trailkeep_core/messages/problems.en.json";
+import sharingDe from "../../py/trailkeep_core/messages/sharing.de.json";
+import sharingEn from "../../py/trailkeep_core/messages/sharing.en.json";
 import type { ProblemDetails } from "../generated/device";
 
-const en = { ...appEn, ...fieldEn, ...filesEn, ...mediaEn };
-const de = { ...appDe, ...fieldDe, ...filesDe, ...mediaDe };
+const en = { ...appEn, ...fieldEn, ...filesEn, ...mediaEn, ...accountEn, ...sharingEn };
+const de = { ...appDe, ...fieldDe, ...filesDe, ...mediaDe, ...accountDe, ...sharingDe };
 
 export type Language = "de" | "en";
 export type Message = keyof typeof en;

@@ -11,10 +11,14 @@ import httpx
 from msgspec.structs import replace
 from sqlalchemy import NullPool, create_engine, text
 
+from trailkeep.access import policy
+from trailkeep.accounts import managing, setting_up, tickets
 from trailkeep.app import create_app
 from trailkeep.settings import Settings
+from trailkeep.sharing.pruning import Pruned, prune
 from trailkeep.storage.location import database_url
 from trailkeep.storage.schema import metadata
+from trailkeep.storage.transaction import Transaction, Unit
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 CODE = [0, 4, 4, 8, 2]
@@ -25,6 +29,10 @@ PATIENCE = 10  # Seconds after which something that should happen at once counts
 
 def new_id() -> str:
     return str(uuid4())
+
+
+def resource(route: str) -> str:
+    return f"/api/resources/{route[-36:]}"
 
 
 def keyed() -> dict[str, str]:
@@ -84,6 +92,36 @@ class Browser(httpx.AsyncClient):
     async def join(self, code: list[int] = CODE, **options: Any) -> httpx.Response:
         return await self.post("/api/groups/join", json={"code": code}, **options)
 
+    async def link(self, route: str, role: str, **fields: Any) -> str:
+        """Gives its token."""
+        return ok(await self.put(f"{resource(route)}/links/{role}", json=fields))["url"].rpartition("/")[2]
+
+    async def redeem(self, token: str) -> httpx.Response:
+        return await self.post("/api/links/redeem", json={"token": token})
+
+    async def share(self, route: str, other: "Browser", role: str = "editor") -> httpx.Response:
+        return await self.put(f"{resource(route)}/people/{other.id}", json={"role": role})
+
+    async def new_team(self, *members: "Browser") -> str:
+        team = f"/api/teams/{new_id()}"
+        ok(await self.put(team, json={"name": "Klasse 4ä"}), 204)
+        for member in members:
+            ok(await self.put(f"{team}/members/{member.id}"), 204)
+        return team
+
+    async def share_with_team(self, route: str, team: str, role: str = "editor") -> httpx.Response:
+        return await self.put(f"{resource(route)}/teams/{team[-36:]}", json={"role": role})
+
+    async def role(self, route: str) -> str | None:
+        answer = await self.get(route)
+        return None if answer.status_code == 404 else ok(answer)["role"]
+
+    async def verify(self, path: str = "verify", **proof: Any) -> httpx.Response:
+        answer = await self.post(f"/api/auth/{path}", json=proof)
+        if answer.is_success:
+            self.id, self.name = answer.json()["me"]["id"], answer.json()["me"]["name"]
+        return answer
+
 
 class Server:
     def __init__(self, settings: Settings) -> None:
@@ -126,11 +164,34 @@ class Server:
         browser.id, browser.name = person["id"], person["name"]
         return browser
 
-    async def viewer(self, route: str) -> Browser:
-        """No endpoint makes a viewer, so the grant goes straight into the database."""
+    async def viewer(self, owner: Browser, route: str) -> Browser:
         browser = await self.guest()
-        self.sql("INSERT INTO grants VALUES (?, ?, 'link', 'viewer', 0, 0, 0)", route[-36:], browser.id)
+        ok(await browser.redeem(await owner.link(route, "viewer")))
         return browser
+
+    async def account(self, name: str, role: str = "member", organisation: str | None = None) -> Browser:
+        """Signed in by a link such as the command line prints. Its address is its name at example.org."""
+
+        def create(tx: Transaction) -> str:
+            email = managing.create_account(tx, f"{name.lower()}@example.org", name, role, organisation).email
+            return tickets.url(tx, tickets.issue(tx, "sign_in", email), "")
+
+        browser = self.visitor()
+        ok(await browser.verify(token=(await self.write(create)).rpartition("/")[2]))
+        return browser
+
+    async def organisation(self, name: str = "Schule") -> str:
+        return await self.write(lambda tx: setting_up.add_organisation(tx, name))
+
+    async def decide(self, **decisions: Any) -> Pruned:
+        def change(tx: Transaction) -> Pruned:
+            policy.store(tx, replace(policy.read(tx), **decisions))
+            return prune(tx)
+
+        return await self.write(change)
+
+    async def write(self, unit: Unit[Any]) -> Any:
+        return await self.app.state.services.database.write(unit)
 
     def sql(self, statement: str, *parameters: Any) -> list[Any]:
         """Each ? stands for a parameter, on either database."""
@@ -179,8 +240,8 @@ class Server:
 
 
 @asynccontextmanager
-async def running(folder: Path, database: str = "") -> AsyncIterator[Server]:
-    server = Server(Settings(data=folder / "Wanderdaten ä", database=database, disk_reserve_mb=0))
+async def running(folder: Path, database: str = "", **settings: Any) -> AsyncIterator[Server]:
+    server = Server(Settings(data=folder / "Wanderdaten ä", database=database, disk_reserve_mb=0, **settings))
     await server.start()
     yield server
     await server.stop()

@@ -39,7 +39,7 @@ async def test_to_a_stranger_everything_under_a_route_is_as_if_it_did_not_exist(
 
 async def test_a_viewer_reads_and_cannot_write(server, owner, member, route, station):
     sha256 = await files.upload(owner, route, files.photo())
-    viewer = await server.viewer(route)
+    viewer = await server.viewer(owner, route)
     assert (await viewer.read(route))["role"] == "viewer"
     assert (await viewer.get(f"{route}/media/{sha256}")).status_code == 200
     for method, url in await operations_under(server, route, station, sha256, member.id):
@@ -50,7 +50,7 @@ async def test_a_viewer_reads_and_cannot_write(server, owner, member, route, sta
 
 
 async def test_the_highest_grant_wins_and_closing_takes_only_the_codes(server, owner, member, route):
-    viewer = await server.viewer(route)
+    viewer = await server.viewer(owner, route)
     ok(await viewer.join())
     assert (await viewer.read(route))["role"] == "editor"
     ok(await owner.delete(f"{route}/code"), 204)

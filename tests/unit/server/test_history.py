@@ -60,7 +60,7 @@ async def test_a_removed_station_comes_back_as_it_was_and_only_once(owner, membe
 
 async def test_history_needs_access_and_bringing_back_needs_an_editor(server, owner, route, station):
     await remove(owner, station)
-    stranger, viewer = await server.guest(), await server.viewer(route)
+    stranger, viewer = await server.guest(), await server.viewer(owner, route)
     for url in (f"{route}/history", f"{route}/removed", f"{station}/history"):
         assert refusal(await stranger.get(url)) == (404, "not_found")
         assert (await viewer.read(url))["versions"]

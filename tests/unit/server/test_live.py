@@ -44,7 +44,7 @@ async def test_a_watcher_is_told_of_saves_locks_and_the_group(server, owner, mem
 
 
 async def test_the_regular_sweep_clears_a_lapsed_lock_and_says_so(server, owner, route, station, monkeypatch):
-    monkeypatch.setattr("trailkeep.jobs.sweep.MINUTE", 0.01)
+    monkeypatch.setattr("trailkeep.upkeep.sweep.MINUTE", 0.01)
     await server.restart()
     await owner.lock(station)
     async with watching(server, owner, route) as socket:

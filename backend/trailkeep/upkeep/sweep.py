@@ -7,6 +7,7 @@ from trailkeep.allowances import rates
 from trailkeep.groups import joining
 from trailkeep.media import rules as media
 from trailkeep.routes import locks
+from trailkeep.sharing import links
 from trailkeep.storage.database import Database
 from trailkeep.storage.files import FileStore
 from trailkeep.storage.transaction import MINUTE
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 
 async def sweep(database: Database, files: FileStore) -> None:
     try:
-        for unit in (locks.sweep, joining.sweep, rates.sweep):
+        for unit in (locks.sweep, joining.sweep, links.sweep, rates.sweep):
             await database.write(unit)
         # An upload's row comes before its file. So a file that is listed first, and then has no row, is dead.
         on_disk = await asyncio.to_thread(files.upload_ids)

@@ -1,0 +1,1 @@
+"""Signing in and out, and an account from its making to its deletion."""

@@ -1,0 +1,3 @@
+from trailkeep.accounts.handlers import account, signing
+
+HANDLERS = [*signing.HANDLERS, *account.HANDLERS]

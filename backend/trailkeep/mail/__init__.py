@@ -1,0 +1,1 @@
+"""Mail to people, sent by a job."""

@@ -1,0 +1,1 @@
+"""Teams, and the people whom one can find."""

@@ -1,0 +1,1 @@
+"""Clears what has lapsed."""
