@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { followDepartures } from "./account/departures";
 import { keepNewSessions } from "./device/cookie";
 import { status } from "./device/queries";
 import { watchSignal } from "./device/signal";
@@ -18,6 +19,7 @@ const app = document.getElementById("app") as HTMLElement;
 render(<App />, app);
 keepFocus(app);
 keepNewSessions();
+followDepartures();
 reloadWhenOutdated();
 resumeWalk().then(watchSignal).catch(console.error);
 prepareOffline().catch(console.error);

@@ -54,5 +54,6 @@ class Beginnings:
 def _start_group(owner):
     owner.import_route()
     owner.start_group(CODE)
-    owner.page.get_by_role("button", name="Your name").click()
+    owner.page.get_by_role("button", name="Account").click()
+    owner.answer("Your name and colour")
     owner.name_self("Olga")

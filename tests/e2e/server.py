@@ -57,6 +57,11 @@ class Server:
         self.process.wait()
         self.process.stdout.close()
 
+    def restart(self, **settings):
+        self.kill()
+        self._settings |= settings
+        self.start()
+
     def command(self, *arguments):
         """Runs `trailkeep` on this server's data, as its operator would."""
         done = subprocess.run(

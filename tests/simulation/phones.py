@@ -5,7 +5,7 @@ import asyncio
 from tests.simulation.network import Network
 from tests.unit.device import memory
 from trailkeep_core.problems import Problem
-from trailkeep_device.commands import COMMANDS
+from trailkeep_device.commands import run
 from trailkeep_device.device import Device
 
 _QUIET = {"routes", "route", "outbox", "report_activity", "unkept_records", "compare"}
@@ -44,7 +44,7 @@ class Window:
         if command not in _QUIET:
             self.world.story.tell(self, command, *arguments)
         try:
-            return await COMMANDS[command](self.device, *arguments)
+            return await run(self.device, command, *arguments)
         except Problem as problem:
             self.world.story.tell(self, command, "is refused:", problem.code)
             raise

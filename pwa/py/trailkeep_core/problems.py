@@ -147,6 +147,8 @@ Code: TypeAlias = Literal[
     "storage_failed",
     "device_error",
     "worker_restarted",
+    "identity_changed",
+    "finish_first",
     "proxy_too_large",
     "restored",
     "not_a_rescue_file",

@@ -105,6 +105,14 @@ class Change(Struct, frozen=True, kw_only=True):
         fields = ("station_id", "mine", "removed", "edited_at")
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 
+    def is_carried_by(self, other: "Change") -> bool:
+        fields = ("station_id", "mine", "removed", "set_aside", "takes")
+        return other.unsent and all(getattr(self, field) == getattr(other, field) for field in fields)
+
+    def carried_over(self) -> "Change":
+        """A lock belongs to the session that took it, and a refusal to the moment."""
+        return replace(self, lock=None, lock_lost_to=None, refusal=None)
+
     def with_input_of(self, earlier: "Change") -> "Change":
         """This entry as it would be if nothing had been typed since ``earlier``. Never stored."""
         return replace(self, mine=earlier.mine, removed=earlier.removed)

@@ -10,9 +10,11 @@ from msgspec.structs import asdict
 
 from trailkeep_core.problems import Problem, ProblemDetails
 from trailkeep_device import (
+    account,
     copies,
     decisions,
     drafts,
+    eras,
     exporting,
     field,
     forms,
@@ -24,6 +26,7 @@ from trailkeep_device import (
     rescue,
     sending,
     sharing,
+    signing_in,
     sorting,
     tracing,
     tray,
@@ -89,6 +92,8 @@ COMMANDS: dict[str, Callable[..., Awaitable[object]]] = {
         *(history.versions, history.removed_stations, history.fetch_path_of, history.bring_back),
         *(rescue.unkept_records, rescue.check_rescue, rescue.keep_rescued_file, rescue.open_rescue),
         *(sending.send, sending.stop_sending),
+        *signing_in.COMMANDS,
+        *account.COMMANDS,
         *(decisions.compare, decisions.keep_picks, decisions.choose, decisions.discard),
         *(decisions.keep_as_new_station, decisions.copy_to_draft),
         *(groups.start_group, groups.set_code, groups.group, groups.close_group, groups.remove_member),
@@ -110,12 +115,17 @@ def arguments_of(name: str) -> type[Struct]:
     return defstruct(name, fields, forbid_unknown_fields=True)
 
 
+async def run(device: Device, name: str, /, *arguments: Any, **named: Any) -> object:
+    with eras.one_command():
+        return await COMMANDS[name](device, *arguments, **named)
+
+
 async def execute(device: Device, name: str, arguments: str) -> str:
     """Run a command from JSON to JSON: ``{"result": …}`` or ``{"problem": …}``."""
     answer: dict[str, object]
     try:
         answer = {
-            "result": await COMMANDS[name](device, **asdict(json.decode(arguments, type=arguments_of(name))))
+            "result": await run(device, name, **asdict(json.decode(arguments, type=arguments_of(name))))
         }
     except Problem as problem:
         answer = {"problem": problem.details}

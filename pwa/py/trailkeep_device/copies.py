@@ -138,10 +138,7 @@ async def _with_head(tx: Transaction, route: StoredRoute | None, head: RouteHead
         )
     if route.head and route.head.version > head.version:
         head = route.head
-    me = (await profile(tx)).me
-    return replace(
-        route, head=head, epoch=head.epoch, lost=False, identity=route.identity or (me.id if me else None)
-    )
+    return replace(route, head=head, epoch=head.epoch, lost=False)
 
 
 async def _apply(

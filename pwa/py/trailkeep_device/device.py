@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager
 from msgspec import Struct
 
 from trailkeep_core.problems import Problem
+from trailkeep_device.eras import Fence
+from trailkeep_device.identity import Identity
 from trailkeep_device.ports import Claim, Claims, Host, Network, Storage
 from trailkeep_device.records import Records
-from trailkeep_device.server import Server
 from trailkeep_device.unkept import Unkept
 
 
@@ -28,8 +29,9 @@ class Device:
         self.host = host
         self.forms: dict[str, Claim] = {}
         self.unkept = Unkept(claims, host, self.forms)
-        self.records = Records(storage, host, self.unkept)
-        self.server = Server(network, host)
+        self.records = Records(storage, host, self.unkept, Fence())
+        self.identity = Identity(self.records, network, claims, host)
+        self.server = self.identity.server
         self.activity_reported_at: dict[str, float] = {}
         self.unsent_reported: tuple[dict[str, int], float] = {}, 0
         self.sends: set[asyncio.Task[None]] = set()

@@ -19,7 +19,6 @@ from trailkeep_device.tables import (
     as_station,
     changes_of,
     move_tray,
-    profile,
     stations_of,
     tray_of,
 )
@@ -126,12 +125,11 @@ async def shared_copy(device: Device, draft_id: str) -> str:
         if draft.copy_id and (earlier := await tx.get(ROUTES, draft.copy_id)) and not earlier.lost:
             await move_tray(tx, draft_id, earlier.id)
             return earlier.id
-        me, stations = (await profile(tx)).me, await _stations_to_go(tx, draft_id, None)
+        stations = await _stations_to_go(tx, draft_id, None)
         route = StoredRoute(
             id=device.host.new_id(),
             content=draft.content.normalised(),
             changed_at=device.host.now(),
-            identity=me.id if me else None,
             station_count=len(stations),
         )
         await tx.put(ROUTES, route.id, route)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from trailkeep_core import tracking
 from trailkeep_core.content import Content, Recording, RouteContent, StationContent
+from trailkeep_device.away import keep_late_input
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device
 from trailkeep_device.paths import read_path, stage_path
@@ -19,6 +20,10 @@ async def keep_input(
     finished_takes: tuple[str, ...],
     now: float,
 ) -> None:
+    if not await tx.get(OUTBOX, change_id) and await keep_late_input(
+        tx, change_id, content, removed, finished_takes, now
+    ):
+        return
     change = await tx.require(OUTBOX, change_id)
     change = replace(change, takes=tuple(take for take in change.takes if take not in finished_takes))
     for take_id in finished_takes:

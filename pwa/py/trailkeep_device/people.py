@@ -1,35 +1,52 @@
 """Who this device is to the server. Nobody, until an action needs somebody."""
 
-from typing import Any, cast
+from typing import Any
 
-from msgspec.structs import replace
-
-from trailkeep_core.wire import Colour, Config, Person, ProfileWrite
+from trailkeep_core.problems import Problem
+from trailkeep_core.wire import Colour, Config, Me, ProfileWrite
+from trailkeep_device import away, eras
 from trailkeep_device.device import Device
-from trailkeep_device.records import Transaction
 from trailkeep_device.server import BRIEF_S
-from trailkeep_device.tables import profile, put_profile
+from trailkeep_device.tables import profile, update_profile
 
 
 async def ensure_session(device: Device) -> None:
-    async with device.alone("session"):  # Or two windows would make two guests.
-        me = await device.server.ask(Person, "POST", "/api/session")
-    await remember(device, me=me)
+    async with device.identity.held():  # Or two windows would make two guests.
+        await device.identity.settle()
+        await start_session(device)
+
+
+async def start_session(device: Device) -> None:
+    """The caller holds the identity. No new guest takes the place of someone who has unsent work here."""
+    known = await device.records.run(profile)
+    if known.holder and known.holder.role != "guest":
+        return await device.identity.look()
+    if known.stranded and await device.records.run(away.has_unsent_work):
+        raise Problem("finish_first")
+    me = await device.server.ask(Me, "POST", "/api/session")
+    # Only this answer tells a cookie that is gone from one whose session a restore took.
+    is_stranger = known.holder and me.role == "guest" and not away.is_same_person(known.holder, me)
+    if is_stranger and await device.records.run(away.has_unsent_work):
+        await remember(device, me=None, stranded=True, pending="sign_out")
+        raise Problem("finish_first")
+    return await device.identity.recognise(me)
 
 
 async def refresh_profile(device: Device) -> None:
-    config = await device.server.ask(Config, "GET", "/api/config", patience_s=BRIEF_S)
-    async with device.alone("session"):
-        me = await device.server.ask(cast(type[Person], Person | None), "GET", "/api/me", patience_s=BRIEF_S)
-        await remember(device, me=me, config=config)
+    async with device.identity.held():
+        eras.carry_on()
+        await device.identity.look()
+        eras.carry_on()
+    await remember(device, config=await device.server.ask(Config, "GET", "/api/config", patience_s=BRIEF_S))
 
 
 async def set_profile(device: Device, name: str, colour: Colour) -> None:
-    await remember(device, me=await device.server.ask(Person, "PUT", "/api/me", ProfileWrite(name, colour)))
+    async with device.identity.held():
+        await device.identity.settle()
+        await device.identity.recognise(
+            await device.server.ask(Me, "PUT", "/api/me", ProfileWrite(name, colour))
+        )
 
 
 async def remember(device: Device, **fields: Any) -> None:
-    async def update(tx: Transaction) -> None:
-        await put_profile(tx, replace(await profile(tx), **fields))
-
-    await device.records.run(update)
+    await device.records.run(update_profile, fields)

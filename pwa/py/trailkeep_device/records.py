@@ -112,8 +112,17 @@ class Custodian(Protocol):
         """Another window has stored something since ``before``. Write again whatever is to stay."""
 
 
+class Fence(Protocol):
+    async def enter(self, tx: Transaction) -> int:
+        """Raises if the caller may no longer use the records."""
+
+    def passed(self, era: int) -> None:
+        """With what ``enter`` gave, once the transaction has proved to be of the latest state."""
+
+
 class Records:
-    def __init__(self, storage: Storage, host: Host, custodian: Custodian) -> None:
+    def __init__(self, storage: Storage, host: Host, custodian: Custodian, fence: Fence) -> None:
+        self._fence = fence
         self._custodian = custodian
         self._storage = storage
         self._host = host
@@ -123,20 +132,25 @@ class Records:
         self._unkept = _Writes()
         self.failure: ProblemDetails | None = None
 
-    async def run(self, work: Callable[..., Awaitable[T]], *arguments: Any) -> T:
-        """Run ``work(transaction, *arguments)`` and commit what it wrote."""
+    async def run(self, work: Callable[..., Awaitable[T]], *arguments: Any, or_fail: bool = False) -> T:
+        """Run ``work(transaction, *arguments)`` and commit what it wrote.
+
+        With ``or_fail``, writes that storage refuses are given up, and the refusal is raised.
+        """
         async with self._turn:
             while True:
                 if self._stamp is None:
                     await self._reload()
                 tx = Transaction(self._load, self._unkept)
                 try:
+                    era = await self._fence.enter(tx)
                     result = await work(tx, *arguments)
                 except Problem:
                     if await self._is_fresh():
                         raise
                 else:
-                    if await (self._keep(tx.writes) if tx.writes else self._is_fresh()):
+                    if await (self._keep(tx.writes, or_fail) if tx.writes else self._is_fresh()):
+                        self._fence.passed(era)
                         return result
                 self._stamp = None
 
@@ -201,13 +215,15 @@ class Records:
         except Problem:
             return True  # Storage is down, so memory is the best there is.
 
-    async def _keep(self, writes: _Writes) -> bool:
+    async def _keep(self, writes: _Writes, or_fail: bool = False) -> bool:
         """False if another window wrote first."""
         try:
             if not await self._commit(self._unkept.then(writes)):
                 return False
             self._unkept, self.failure = _Writes(), None
         except Problem as refusal:
+            if or_fail:
+                raise
             self.failure = refusal.details
             if not await self._keep_apart(writes):
                 return False

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from trailkeep_core.content import Content
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Station
+from trailkeep_device.away import put_route
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device
 from trailkeep_device.inputs import add_take
@@ -71,11 +72,11 @@ async def open_rescue(device: Device, manifest: str, takes: dict[str, str]) -> R
                 contents: list[Content] = [route.content, *stations[route.id].values()]
                 needed.update(sha256 for content in contents for sha256 in content.files())
             elif await tx.get(ROUTES, route.id) is None:
-                await _put(tx, _as_stranger(route), stations[route.id])
+                await put_route(tx, _as_stranger(route), stations[route.id])
                 rescued.routes += 1
             here = await changes_of(tx, route.id)
             for change in own:
-                if not (change.unsent or change.takes) or any(_is_same(change, other) for other in here):
+                if not (change.unsent or change.takes) or any(map(change.is_carried_by, here)):
                     continue
                 rescued.changes += not route.local
                 needed |= set(change.mine.files()).difference(
@@ -115,11 +116,6 @@ def _as_stranger(route: StoredRoute) -> StoredRoute:
     return replace(route, locks=(), waiting=0, lost=route.revision is not None)
 
 
-def _is_same(rescued: Change, here: Change) -> bool:
-    fields = ("station_id", "mine", "removed", "set_aside", "takes")
-    return here.unsent and all(getattr(rescued, field) == getattr(here, field) for field in fields)
-
-
 def _of_draft(change: Change, route_id: str) -> Change:
     return replace(change, id=f"{route_id}/{change.station_id or ''}", route_id=route_id)
 
@@ -133,20 +129,13 @@ async def _merge_draft(
             return other.id, False
     if await tx.get(ROUTES, draft.id):
         draft = replace(draft, id=host.new_id(), copy_id=None)
-    await _put(tx, draft, stations)
+    await put_route(tx, draft, stations)
     return draft.id, True
-
-
-async def _put(tx: Transaction, route: StoredRoute, stations: dict[str, Station]) -> None:
-    await tx.put(ROUTES, route.id, route)
-    for station in stations.values():
-        await tx.put(stations_of(route.id), station.id, station)
 
 
 async def _put_change(tx: Transaction, device: Device, change: Change, takes: list[tuple[str, int]]) -> None:
     change_id = device.host.new_id() if await tx.get(OUTBOX, change.id) else change.id
-    # A lock belongs to the session that took it, and a refusal to the moment.
-    change = replace(change, id=change_id, lock=None, lock_lost_to=None, refusal=None, takes=())
+    change = replace(change.carried_over(), id=change_id, takes=())
     await tx.put(OUTBOX, change_id, change)
     for file in takes:
         await add_take(tx, device, change_id, (), file)

@@ -1,6 +1,6 @@
 """The device's view of the HTTP API. Only an answer of the expected shape counts as one."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from msgspec import DecodeError, json
@@ -20,7 +20,8 @@ def route_path(route_id: str, station_id: str | None = None) -> str:
 
 
 class Server:
-    def __init__(self, network: Network, host: Host) -> None:
+    def __init__(self, network: Network, host: Host, gate: Callable[[], Awaitable[None]]) -> None:
+        self._gate = gate
         self._network = network
         self._host = host
         self.reachable = True
@@ -68,6 +69,7 @@ class Server:
         return Request(method, path, usual | (headers or {}), text, None, patience_s)
 
     async def _fetch(self, request: Request, on_progress: Callable[[int], None] | None = None) -> Response:
+        await self._gate()
         try:
             response = await self._network.fetch(request, on_progress)
         except Problem as problem:

@@ -1,5 +1,7 @@
 """What a device stores. The format's version is that of the IndexedDB database."""
 
+from typing import Any, Literal
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -7,13 +9,18 @@ from trailkeep_core.content import Content, RouteContent, StationContent, finger
 from trailkeep_core.geometry import Position
 from trailkeep_core.media import MediaKind
 from trailkeep_core.moments import Moment
-from trailkeep_core.wire import Config, LockInfo, Person, RouteHead, Station
+from trailkeep_core.wire import Config, LockInfo, Me, RouteHead, Station
 from trailkeep_device.changes import Change
 from trailkeep_device.records import Table, Transaction
 
 
 class Profile(Struct, frozen=True, kw_only=True):
-    me: Person | None = None
+    me: Me | None = None  # Who the server last said that this device is.
+    holder: Me | None = None  # Whose the copies and changes are. It outlasts the session of a guest.
+    era: int = 0  # Counts the holders who have left.
+    stranded: bool = False  # The holder is a guest whose cookie is gone.
+    # What has to come before any other request: a sign-out, or a look at whom a sign-in has made this device.
+    pending: Literal["sign_out", "look"] | None = None
     config: Config | None = None
     knock_id: str | None = None  # While this person waits at a group's door.
 
@@ -26,7 +33,6 @@ class StoredRoute(Struct, frozen=True, kw_only=True):
     changed_at: float
     local: bool = False
     copy_id: str | None = None  # The shared route that was made from this local draft.
-    identity: str | None = None  # Whose copy it is.
     head: RouteHead | None = None  # None until the server has the route.
     epoch: str | None = None  # The server's, when it gave out what is held here.
     revision: str | None = None
@@ -59,10 +65,39 @@ class TrayItem(Struct, frozen=True, kw_only=True):
         return [self.sha256, self.thumbnail] if self.thumbnail else [self.sha256]
 
 
+class Away(Struct, frozen=True, kw_only=True):
+    """A route with the unsent work of someone who is not signed in here. No view or rescue file reads it."""
+
+    owner: Me
+    route: StoredRoute
+    stations: dict[str, Station]
+    changes: dict[str, Change]
+    tray: list[TrayItem]
+    only_copy: bool  # The server has been restored since, and may lack what the copy holds.
+
+    @property
+    def key(self) -> str:
+        return f"{self.owner.id}/{self.route.id}"
+
+    @property
+    def is_work(self) -> bool:
+        return bool(self.only_copy or self.tray or any(c.unsent or c.takes for c in self.changes.values()))
+
+    def files(self) -> set[str]:
+        parts: tuple[Content | Change | TrayItem, ...] = (
+            self.route.content,
+            *self.stations.values(),
+            *self.changes.values(),
+            *self.tray,
+        )
+        return {sha256 for part in parts for sha256 in part.files()}
+
+
 PROFILE = Table("profile", Profile)
 ROUTES = Table("routes", StoredRoute)
 OUTBOX = Table("outbox", Change)
 TRAY = Table("tray", TrayItem)
+AWAY = Table("away", Away)
 _ONLY = "only"
 
 
@@ -82,6 +117,10 @@ async def profile(tx: Transaction) -> Profile:
 
 async def put_profile(tx: Transaction, new: Profile) -> None:
     await tx.put(PROFILE, _ONLY, new)
+
+
+async def update_profile(tx: Transaction, fields: dict[str, Any]) -> None:
+    await put_profile(tx, replace(await profile(tx), **fields))
 
 
 async def current_content(tx: Transaction, route_id: str, station_id: str | None) -> Content | None:

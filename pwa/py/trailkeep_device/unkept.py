@@ -12,7 +12,19 @@ from msgspec.structs import replace
 from trailkeep_device.changes import Change
 from trailkeep_device.ports import Claim, Claims, Host
 from trailkeep_device.records import FILES, Tables, Transaction
-from trailkeep_device.tables import OUTBOX, PROFILE, ROUTES, TRAY, StoredRoute, current_content, stations_of
+from trailkeep_device.tables import (
+    AWAY,
+    OUTBOX,
+    PROFILE,
+    ROUTES,
+    TRAY,
+    Away,
+    Profile,
+    StoredRoute,
+    current_content,
+    profile,
+    stations_of,
+)
 
 _INPUT = ("station_id", "mine", "removed", "edited_at", "set_aside", "takes", "picks")
 _SENDING = ("baseline", "frozen", "attempts", "after_restore")
@@ -31,6 +43,9 @@ class Unkept:
     def is_elsewhere(self, change_id: str, held: set[str]) -> bool:
         own = self._held[change_id][0] if change_id in self._held else None
         return any(name.startswith(f"unkept/{change_id}#") for name in held - {own})
+
+    def any_elsewhere(self, held: set[str]) -> bool:
+        return any(name.startswith("unkept/") for name in held - {own for own, _ in self._held.values()})
 
     def belong_together(self, writes: Tables, unkept: Tables) -> bool:
         """A route's version vouches for its stations, and a settled change needs them to hold its save."""
@@ -54,8 +69,15 @@ class Unkept:
         for sha256, size in unkept.get(FILES.name, {}).items():
             if size is not None:  # The other window may need a file that this one swept.
                 await tx.put(FILES, sha256, size)
-        for key, profile in unkept.get(PROFILE.name, {}).items():
-            await tx.put(PROFILE, key, profile)
+        known, stored = next(iter(before[PROFILE.name].values()), Profile()), await profile(tx)
+        for key, entry in unkept.get(AWAY.name, {}).items():
+            if entry and await tx.get(AWAY, key):
+                await tx.put(AWAY, key, entry)
+        if stored.era != known.era:
+            unkept = await self._follow_departure(tx, unkept, before, known)
+        elif stored == known:
+            for key, ours in unkept.get(PROFILE.name, {}).items():
+                await tx.put(PROFILE, key, ours)
         outdated = set()
         for route_id in dict.fromkeys([*before.get(ROUTES.name, {}), *unkept.get(ROUTES.name, {})]):
             if not await _refit_route(tx, route_id, unkept, before):
@@ -73,6 +95,40 @@ class Unkept:
                 change = change.doubted()
             await tx.put(OUTBOX, change_id, change)
 
+    async def _follow_departure(
+        self, tx: Transaction, unkept: Tables, before: Tables, known: Profile
+    ) -> Tables:
+        """Input joins what the other window has put away. Gives the writes to local drafts, which stay."""
+
+        def seen(name: str) -> dict[str, Any]:
+            records = before.get(name, {}) | unkept.get(name, {})
+            return {key: record for key, record in records.items() if record is not None}
+
+        routes, changes = seen(ROUTES.name), seen(OUTBOX.name)
+        drafts = {route.id for route in routes.values() if route.local}
+        owner = next(iter(seen(PROFILE.name).values()), known).holder
+        for change in changes.values():
+            if owner and change.id in self._held and change.route_id not in drafts:
+                route, stations = routes[change.route_id], seen(stations_of(change.route_id).name)
+                # Without its version, the copy is fetched whole again: not all its stations may be in memory.
+                route = replace(route, version=None)
+                entry = Away(
+                    owner=owner, route=route, stations=stations, changes={}, tray=[], only_copy=False
+                )
+                entry = await tx.get(AWAY, entry.key) or entry
+                entered = entry.changes | {change.id: change.carried_over()}
+                await tx.put(AWAY, entry.key, replace(entry, changes=entered))
+        return {
+            ROUTES.name: {key: route for key, route in unkept.get(ROUTES.name, {}).items() if key in drafts},
+            **{
+                name: {
+                    key: new for key, new in unkept.get(name, {}).items() if new and new.route_id in drafts
+                }
+                for name in (OUTBOX.name, TRAY.name)
+            },
+            **{name: unkept.get(name, {}) for name in (stations_of(draft).name for draft in drafts)},
+        }
+
 
 async def _outruns_copy(tx: Transaction, change: Change, base: Change | None) -> bool:
     """A restore is noticed by what the copy holds, so it would go unnoticed for this baseline."""
@@ -83,7 +139,7 @@ async def _outruns_copy(tx: Transaction, change: Change, base: Change | None) ->
 def _station_tables(writes: Tables) -> set[str]:
     """Of each route whose own record or whose stations are written."""
     own = {stations_of(route_id).name for route_id in writes.get(ROUTES.name, {})}
-    return own | (writes.keys() - {FILES.name, OUTBOX.name, PROFILE.name, ROUTES.name, TRAY.name})
+    return own | (writes.keys() - {AWAY.name, FILES.name, OUTBOX.name, PROFILE.name, ROUTES.name, TRAY.name})
 
 
 async def _refit_route(tx: Transaction, route_id: str, unkept: Tables, before: Tables) -> bool:

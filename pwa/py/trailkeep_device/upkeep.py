@@ -1,10 +1,11 @@
 """Clearing up after forms and sends: locks to give back, idle entries, files that nothing needs."""
 
-from trailkeep_device import locks
-from trailkeep_device.device import Device, upkeep_claim
+from trailkeep_device import away, locks
+from trailkeep_device.device import Device, form_claim, upkeep_claim
 from trailkeep_device.inputs import recover_takes
-from trailkeep_device.records import FILES, Transaction
-from trailkeep_device.tables import OUTBOX, ROUTES, TRAY, stations_of
+from trailkeep_device.records import Transaction
+from trailkeep_device.sweeping import sweep
+from trailkeep_device.tables import AWAY, OUTBOX, Away
 
 
 async def tidy_change(device: Device, change_id: str) -> None:
@@ -23,33 +24,21 @@ async def tidy(device: Device) -> None:
     for change in (await device.records.all(OUTBOX)).values():
         if change.lock or change.takes or not change.unsent:
             await tidy_change(device, change.id)
+    if await device.records.all(AWAY):
+        held = await device.claims.held()
+
+        def is_idle(entry: Away) -> bool:
+            return not entry.is_work and held.isdisjoint(map(form_claim, entry.changes))
+
+        await device.records.run(away.discard, is_idle)
     await device.records.retry_unkept()
 
 
 async def sweep_files(device: Device) -> None:
-    await device.records.run(_sweep, device.records.failure is not None)
+    await device.records.run(sweep, device.records.failure is not None)
 
 
 async def _drop_if_idle(tx: Transaction, change_id: str) -> None:
     change = await tx.get(OUTBOX, change_id)
     if change and not (change.unsent or change.lock or change.takes):
         await tx.delete(OUTBOX, change_id)
-
-
-async def _sweep(tx: Transaction, short_of_space: bool) -> None:
-    """Photos and sound that the server has stay for viewing with no signal, unless space has run out."""
-    needed = {sha256 for item in (await tx.all(TRAY)).values() for sha256 in item.files()}
-    routes = await tx.all(ROUTES)
-    drafts = {route.id for route in routes.values() if route.local}
-    for change in (await tx.all(OUTBOX)).values():
-        # An open form can take back the removal of a station that the server never had.
-        only_here = change.unsent or change.baseline is None or change.route_id in drafts
-        if only_here or not short_of_space:
-            needed |= change.files()
-    for route in routes.values():
-        needed.update(route.content.files())
-        if route.local or route.lost or not short_of_space:
-            for station in (await tx.all(stations_of(route.id))).values():
-                needed.update(station.files())
-    for sha256 in (await tx.all(FILES)).keys() - needed:
-        await tx.delete(FILES, sha256)

@@ -5,7 +5,7 @@ const CHROMIUM_BATCH = 512;
 
 /**
  * Chromium writes cookies to disk after 30 seconds or 512 changes. A crash before that would lose a new
- * guest's session, and with it their group, so a throwaway cookie is changed often enough to fill the batch.
+ * session, and with it a guest's group, so a throwaway cookie is changed often enough to fill the batch.
  */
 function flushCookies(): void {
   for (let change = 0; change <= CHROMIUM_BATCH; change++) {
@@ -16,7 +16,7 @@ function flushCookies(): void {
 
 export function keepNewSessions(): void {
   let known: string | null | undefined;
-  computed(() => status.value && (status.value.profile.me?.id ?? null)).subscribe((id) => {
+  computed(() => status.value && (status.value.profile.me?.sessions[0] ?? null)).subscribe((id) => {
     if (id && known !== undefined) flushCookies();
     known = id;
   });

@@ -1,5 +1,5 @@
 /** Tells Python when to look at the server. Looking never sends anyone's changes. */
-import { computed } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { call } from "./client";
 import { coalesced, status } from "./queries";
@@ -31,30 +31,39 @@ export async function watchSignal(): Promise<void> {
   }, WITHOUT_SIGNAL_MS);
   await call("tidy", {});
   await look();
+  const session = computed(() => online.value && status.value?.profile.me?.sessions[0]);
+  effect(() => (session.value ? listen("/api/me/live", look) : undefined));
   await call("sweep_files", {});
+}
+
+/** Calls back on each message, and whenever the socket closes. Gives the way to stop. */
+function listen(path: string, heard: () => unknown): () => void {
+  let socket: WebSocket;
+  let retry: ReturnType<typeof setTimeout>;
+  const open = () => {
+    socket = new WebSocket(location.origin.replace("http", "ws") + path);
+    socket.onmessage = heard;
+    socket.onclose = () => {
+      heard();
+      retry = setTimeout(open, WITHOUT_SIGNAL_MS);
+    };
+  };
+  open();
+  return () => {
+    clearTimeout(retry);
+    socket.onclose = null;
+    socket.close();
+  };
 }
 
 /** Follows others' saves and locks while a shared route is on the screen. */
 export function useLive(routeId: string, shared: boolean): void {
   const connect = shared && online.value;
   useEffect(() => {
-    if (!connect) return;
-    const refresh = coalesced(() => call("refresh", { route_id: routeId }));
-    let socket: WebSocket;
-    let retry: ReturnType<typeof setTimeout>;
-    const open = () => {
-      socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/routes/${routeId}/live`);
-      socket.onmessage = refresh;
-      socket.onclose = () => {
-        void refresh();
-        retry = setTimeout(open, WITHOUT_SIGNAL_MS);
-      };
-    };
-    open();
-    return () => {
-      clearTimeout(retry);
-      socket.onclose = null;
-      socket.close();
-    };
+    if (connect)
+      return listen(
+        `/api/routes/${routeId}/live`,
+        coalesced(() => call("refresh", { route_id: routeId })),
+      );
   }, [routeId, connect]);
 }

@@ -1,5 +1,6 @@
 import { Plus, Upload, Users } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { RecoveryOffer } from "../account/RecoveryKey";
 import { call } from "../device/client";
 import { status, useQuery } from "../device/queries";
 import { TextField } from "../editing/TextField";
@@ -48,6 +49,7 @@ export function Home() {
         </div>
       </div>
       <ProblemNotice problem={problem} />
+      <RecoveryOffer />
       {status.value?.profile.knock_id && <AtTheDoor />}
       {!routes && !problem && <Waiting>{t("starting")}</Waiting>}
       {routes?.length === 0 && (

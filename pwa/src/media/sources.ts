@@ -13,6 +13,13 @@ export const cacheOf = (routeId: string) => `media-${routeId}`;
 
 export const forgetMedia = (routeId: string) => caches.delete(cacheOf(routeId));
 
+/** The routes are asked for after the caches, so that one which arrives meanwhile keeps its own. */
+export async function forgetMediaExcept(routeIds: () => Promise<string[]>): Promise<void> {
+  const names = (await caches.keys()).filter((name) => name.startsWith(cacheOf("")));
+  const wanted = new Set(names.length ? (await routeIds()).map(cacheOf) : []);
+  for (const name of names) if (!wanted.has(name)) await caches.delete(name);
+}
+
 export const addressOf = ({ routeId, hash }: Source, small = false) =>
   `/api/routes/${routeId}/media/${hash}${small ? "?size=small" : ""}`;
 
@@ -27,7 +34,9 @@ async function served(source: Source, small: boolean, fetchable = true): Promise
   const url = addressOf(source, small);
   const found = (await copyOf(source, small)) ?? (await copyOf(source, false));
   if (found) return found.blob();
-  const response = fetchable && online.value ? await fetch(url).catch(() => undefined) : undefined;
+  if (!fetchable || !online.value) return undefined;
+  // The browser's own cache would still hold the file after its person has left the device.
+  const response = await fetch(url, { cache: "no-store" }).catch(() => undefined);
   if (!response || !isMedia(response)) return undefined;
   const blob = await response.blob();
   // A copy is a convenience: with storage full, the file still shows.

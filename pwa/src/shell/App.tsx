@@ -1,4 +1,8 @@
 import { useEffect } from "preact/hooks";
+import { AccountDialogs } from "../account/AccountDialogs";
+import { departures } from "../account/departures";
+import { LinkPage } from "../account/LinkPages";
+import { WorkNotices } from "../account/WorkNotices";
 import { status } from "../device/queries";
 import { JoinDialog } from "../groups/JoinDialog";
 import { Home } from "../home/Home";
@@ -18,6 +22,7 @@ function Screen() {
   useEffect(() => void scrollTo(0, 0), [place.value]);
   if (screen === "routes" && id) return <RouteScreen key={id} routeId={id} />;
   if (screen === "compare" && id) return <Compare key={id} changeId={id} />;
+  if (screen === "sign-in" || screen === "recover") return <LinkPage />;
   if (screen === "unsent") return <Unsent />;
   return (
     <>
@@ -40,7 +45,9 @@ export function App() {
         <WalkBanner />
         <Banner />
       </header>
-      <Screen />
+      {[undefined, "unsent"].includes(place.value[0]) && <WorkNotices />}
+      <Screen key={departures.value} />
+      <AccountDialogs />
       <Profile />
       <Questions />
       <Toasts />

@@ -1,9 +1,8 @@
 import { ArrowLeft, Check, CircleAlert, Smartphone, WifiOff } from "lucide-preact";
+import { AccountButton } from "../account/AccountMenu";
 import { status } from "../device/queries";
-import { Avatar } from "../ui/Avatar";
 import { chooseLanguage, language, t } from "./language";
 import { links, place } from "./navigation";
-import { profileDialog } from "./ProfileDialog";
 
 function parent([screen, id, part]: string[]): string | undefined {
   if (!screen || screen === "join") return undefined;
@@ -13,7 +12,6 @@ function parent([screen, id, part]: string[]): string | undefined {
 
 export function Header() {
   const back = parent(place.value);
-  const me = status.value?.profile.me;
   const other = language.value === "de" ? "en" : "de";
   return (
     <div class={back ? "header has-back" : "header"}>
@@ -36,17 +34,7 @@ export function Header() {
       >
         {other.toUpperCase()}
       </button>
-      {me && (
-        <button
-          type="button"
-          class="icon"
-          aria-label={t("profile.open", { name: me.name })}
-          title={me.name}
-          onClick={() => (profileDialog.value = "change")}
-        >
-          <Avatar person={me} />
-        </button>
-      )}
+      <AccountButton />
     </div>
   );
 }

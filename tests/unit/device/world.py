@@ -16,7 +16,7 @@ from trailkeep.backups.creating import back_up
 from trailkeep.backups.restoring import restore
 from trailkeep_core.content import Photo
 from trailkeep_core.problems import Problem
-from trailkeep_device.commands import COMMANDS
+from trailkeep_device.commands import run
 from trailkeep_device.device import Device
 
 
@@ -39,11 +39,11 @@ class Window:
         self._running = []
 
     def __getattr__(self, name):
-        return partial(self._run, COMMANDS[name])
+        return partial(self._run, name)
 
     async def _run(self, command, *arguments, **named):
         async with asyncio.timeout(PATIENCE):
-            return await command(self.device, *arguments, **named)
+            return await run(self.device, command, *arguments, **named)
 
     def sibling(self):
         return Window(self.phone)
