@@ -62,7 +62,7 @@ class Window:
             expect(wheel).to_have_attribute("aria-valuenow", str(gnome))
 
     def start_group(self, code):
-        self.press("Start a group")
+        self.follow("Share")
         self.answer("Agree and choose a code")
         self.turn_wheels(code)
         self.answer("Use this code")

@@ -79,7 +79,7 @@ def test_a_guest_signs_in_and_finds_her_route_on_a_second_device(box, owner, arr
     choose_from_more(owner, "Signed-in devices")
     owner.answer("Sign out")
     phone.sees("unsent work is put away")
-    phone.does_not_see("Shared drafts")
+    phone.does_not_see("On the server")
     choose(phone, "Sign in")
     code = ask_for_mail(phone, box).code
     phone.field("Six-digit code").fill(code)

@@ -22,7 +22,7 @@ def test_local_work_and_a_cancelled_chooser_set_no_cookie_and_write_nothing(arri
     person.add_photo(files.photo())
     person.leave_form("Done")
 
-    person.press("Start a group")
+    person.follow("Share")
     expect(person.page.locator(".inventory li")).to_contain_text(
         ["Path of", "3 stations", "1 photo", "0 rec", "kB"]
     )
@@ -34,8 +34,7 @@ def test_local_work_and_a_cancelled_chooser_set_no_cookie_and_write_nothing(arri
     assert writes
     assert [cookie["httpOnly"] for cookie in person.context.cookies()] == [True]
     person.follow("Trailkeep: All routes")
-    for shelf in ("Shared drafts", "Drafts on this device"):
-        expect(person.page.get_by_role("region", name=shelf).get_by_role("link")).to_have_count(1)
+    expect(person.page.get_by_role("region", name="Mine").get_by_role("link")).to_have_count(2)
     person.page.get_by_role("link", name="Only on this device").click()
     person.follow("Open the shared copy")
     person.sees("Group, on the server")
@@ -98,7 +97,7 @@ def test_the_code_counts_down_lapses_and_is_revived(owner, arrive, server, code)
 def test_a_held_code_is_refused_and_choosing_again_makes_no_second_copy(owner, arrive, code):
     other = arrive()
     other.import_route()
-    other.press("Start a group")
+    other.follow("Share")
     other.answer("Agree and choose a code")
     other.turn_wheels(code)
     other.answer("Use this code")

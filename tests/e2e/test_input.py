@@ -171,7 +171,7 @@ def test_a_draft_that_cannot_be_shared_names_the_station(arrive):
     expect(person.page.get_by_role("heading", name="Editing station 2")).to_be_focused()
     person.write("Title", "")
     person.leave_form("Done")
-    person.press("Start a group")
+    person.follow("Share")
     person.sees("Station 2: The title is empty.")
 
 

@@ -38,7 +38,7 @@ def test_after_access_is_lost_a_change_stays_readable_and_can_be_copied_into_a_d
     owner.page.get_by_role("dialog", name="Close the group?").get_by_role(
         "button", name="Close group"
     ).click()
-    expect(owner.page.get_by_role("button", name="Start a group")).to_be_visible()
+    expect(owner.page.locator(".badge.shared")).to_be_visible()
 
     phone.regain_signal()
     phone.page.reload()

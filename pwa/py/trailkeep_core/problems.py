@@ -139,6 +139,7 @@ Code: TypeAlias = Literal[
     # On the device only
     "offline",
     "access_lost",
+    "view_only",
     "open_elsewhere",
     "file_lost",
     "choice_missing",

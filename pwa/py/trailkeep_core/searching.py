@@ -7,11 +7,11 @@ QUERY_CHARACTERS = 200
 
 def folded(text: str) -> str:
     """Without case, accents and extra spaces, so that "muhle" finds "Mühle"."""
-    plain = (
-        text.lower()
-        if text.isascii()
-        else "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))
-    )
+    plain = normalize("NFKD", text.casefold())
+    for accent in filter(
+        combining, set(plain)
+    ):  # A step for each letter would slow the search of long texts.
+        plain = plain.replace(accent, "")
     return " ".join(plain.split())
 
 

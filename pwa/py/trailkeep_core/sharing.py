@@ -49,6 +49,7 @@ class Sharing(Answer, frozen=True):
     links: list[Link]
     invitations: list[Invitation]  # Those that wait for an answer.
     heir: Person | None  # Has been offered the ownership.
+    unsent: dict[str, int]  # By person, the unsent changes that their devices last reported.
     now: float
 
 

@@ -20,14 +20,18 @@ from trailkeep_device import (
     forms,
     groups,
     history,
+    home,
     importing,
+    parting,
     people,
     picking,
+    reach,
     rescue,
     sending,
     sharing,
     signing_in,
     sorting,
+    teams,
     tracing,
     tray,
     tray_views,
@@ -53,6 +57,7 @@ async def catch_up(device: Device) -> None:
             ):
                 await copies.refresh(device, route.id)
     await upkeep.tidy(device)
+    await parting.forget_withdrawn(device)
 
 
 async def refresh(device: Device, route_id: str) -> None:
@@ -99,7 +104,7 @@ COMMANDS: dict[str, Callable[..., Awaitable[object]]] = {
         *(groups.start_group, groups.set_code, groups.group, groups.close_group, groups.remove_member),
         *(groups.set_editing, groups.report_unsent),
         *(groups.answer_door, groups.read_code, groups.join, groups.ask_door, groups.leave_door),
-        *sharing.COMMANDS,
+        *(*sharing.COMMANDS, *reach.COMMANDS, *teams.COMMANDS, *parting.COMMANDS, *home.COMMANDS),
     )
 }
 

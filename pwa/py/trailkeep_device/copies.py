@@ -6,6 +6,7 @@ Versions count within an epoch. A copy moves to another epoch only in ``refresh`
 
 from contextlib import suppress
 from hashlib import sha256
+from typing import cast
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -13,8 +14,8 @@ from msgspec.structs import replace
 from trailkeep_core.content import RouteContent
 from trailkeep_core.geometry import PathSummary
 from trailkeep_core.problems import Problem
-from trailkeep_core.wire import Epoch, Receipt, RouteChanges, RouteHead, RouteListing, Stamp
-from trailkeep_device import restores
+from trailkeep_core.wire import Epoch, Me, Receipt, RouteChanges, RouteHead, RouteListing, Stamp
+from trailkeep_device import away, restores
 from trailkeep_device.changes import Change, Operation
 from trailkeep_device.device import Device
 from trailkeep_device.ports import Host
@@ -39,7 +40,8 @@ async def refresh(device: Device, route_id: str, patience_s: float = PATIENT_S) 
         if problem.code != "not_found" or route is None:
             raise
         epoch = (await device.server.ask(Epoch, "GET", "/api/epoch", patience_s=patience_s)).epoch
-        raise await device.records.run(_lose, device.host, route, epoch) from None
+        me = await device.server.ask(cast(type[Me], Me | None), "GET", "/api/me", patience_s=patience_s)
+        raise await device.records.run(_lose, device.host, route, epoch, me) from None
     await device.records.run(_apply, device.host, route, changes, held)
     await fetch_path(device, route_id, changes.head.path_summary)
 
@@ -65,7 +67,7 @@ async def refresh_list(device: Device) -> None:
             doubtful.discard(listing.head.id)
             route = await _with_head(tx, known, listing.head)
             route = replace(route, station_count=listing.station_count, changed_at=listing.changed_at)
-            await tx.put(ROUTES, route.id, route)
+            await tx.put(ROUTES, route.id, replace(route, changed_by=listing.changed_by))
         return sorted(doubtful)
 
     for route_id in await device.records.run(apply):
@@ -116,7 +118,7 @@ async def apply_receipt(tx: Transaction, change: Change, operation: Operation, r
     await tx.put(stations, receipt.id, replace(saved, changed=changed, mine=before is None or before.mine))
 
 
-async def _lose(tx: Transaction, host: Host, asked: StoredRoute, epoch: str) -> Problem:
+async def _lose(tx: Transaction, host: Host, asked: StoredRoute, epoch: str, me: Me | None) -> Problem:
     route = await tx.require(ROUTES, asked.id)
     if route.epoch != asked.epoch:  # Another answer has dealt with the restore meanwhile.
         return Problem("restored")
@@ -125,6 +127,9 @@ async def _lose(tx: Transaction, host: Host, asked: StoredRoute, epoch: str) -> 
             await restores.keep_route(tx, host, route)
             return Problem("restored")
         await restores.keep_own_work(tx, host, route)
+    holder = (await profile(tx)).holder
+    if epoch == route.epoch and not route.lost and holder and me and away.is_same_person(holder, me):
+        route = replace(route, withdrawn_at=host.now())
     await tx.put(ROUTES, route.id, replace(route, lost=True, locks=()))
     return Problem("access_lost")
 
@@ -138,7 +143,7 @@ async def _with_head(tx: Transaction, route: StoredRoute | None, head: RouteHead
         )
     if route.head and route.head.version > head.version:
         head = route.head
-    return replace(route, head=head, epoch=head.epoch, lost=False)
+    return replace(route, head=head, epoch=head.epoch, lost=False, withdrawn_at=None)
 
 
 async def _apply(

@@ -140,7 +140,9 @@ async def copy_to_draft(device: Device, change_id: str, draft_id: str | None) ->
             await drafts.put_draft(tx, new_id, change.mine, {}, device.host.now())
             return new_id
         if draft_id is None:
-            await drafts.put_draft(tx, new_id, route.content, {station_id: change.mine}, device.host.now())
+            await drafts.put_draft(
+                tx, new_id, route.shown_content(), {station_id: change.mine}, device.host.now()
+            )
             return new_id
         draft = await tx.require(ROUTES, draft_id)
         if not draft.local:
@@ -200,7 +202,10 @@ async def _sides(tx: Transaction, change_id: str) -> tuple[Change, Content, Cont
 
 async def _compare(tx: Transaction, change_id: str) -> Comparison:
     change, original, mine, current = await _sides(tx, change_id)
-    head = (await tx.require(ROUTES, change.route_id)).head
+    route = await tx.require(ROUTES, change.route_id)
+    if route.withdrawn_at:
+        raise Problem("access_lost")
+    head = route.head
     stations = await tx.all(stations_of(change.route_id))
     others = [station.rank for station in stations.values() if station.id != change.station_id]
     rows = _rows(change, original, mine, current)

@@ -67,16 +67,20 @@ async def delete_route(device: Device, route_id: str) -> None:
             await tx.delete(OUTBOX, change.id)
             for take_id in change.takes:
                 tx.drop_take(take_id)
-        for station_id in list(await tx.all(stations_of(route_id))):
-            await tx.delete(stations_of(route_id), station_id)
         route = await tx.get(ROUTES, route_id)
         if route and not (route.local or route.revision):  # Discarding a queued copy is not about its tray.
             await tray_into_draft(tx, device, route_id)
         await move_tray(tx, route_id, None)
-        await tx.delete(ROUTES, route_id)
+        await drop_records(tx, route_id)
 
     await device.records.run(delete)
     await upkeep.sweep_files(device)
+
+
+async def drop_records(tx: Transaction, route_id: str) -> None:
+    for station_id in list(await tx.all(stations_of(route_id))):
+        await tx.delete(stations_of(route_id), station_id)
+    await tx.delete(ROUTES, route_id)
 
 
 async def tray_into_draft(tx: Transaction, device: Device, route_id: str) -> str | None:
@@ -85,7 +89,7 @@ async def tray_into_draft(tx: Transaction, device: Device, route_id: str) -> str
         return None
     origins = (route.id for route in (await tx.all(ROUTES)).values() if route.copy_id == route_id)
     draft_id = next(origins, None) or device.host.new_id()
-    await put_draft(tx, draft_id, (await tx.require(ROUTES, route_id)).content, {}, device.host.now())
+    await put_draft(tx, draft_id, (await tx.require(ROUTES, route_id)).shown_content(), {}, device.host.now())
     await move_tray(tx, route_id, draft_id)
     return draft_id
 

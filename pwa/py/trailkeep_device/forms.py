@@ -42,6 +42,7 @@ async def open_form(
     take_over: str | None = None,
 ) -> Form:
     """Go on with a kept change, or begin one. Raises "locked" unless ``take_over`` names that lock."""
+    await _refuse_viewer(device, route_id)
     change_id = await _claim(device, route_id, station_id, change_id)
     try:
         async with device.alone(upkeep_claim(change_id)):
@@ -57,6 +58,7 @@ async def open_form(
 
 async def new_station(device: Device, route_id: str, title: str, position: Position | None) -> Form:
     """A form for a station at the end of the route. Nothing is unsent until the first input."""
+    await _refuse_viewer(device, route_id)
     station_id = device.host.new_id()
     change_id = await _claim(device, route_id, station_id, None)
 
@@ -183,6 +185,12 @@ async def close_form(device: Device, form_id: str) -> None:
     if claim := device.forms.pop(form_id, None):
         await claim.release()
     await upkeep.tidy_change(device, form_id)
+
+
+async def _refuse_viewer(device: Device, route_id: str) -> None:
+    head = (await device.records.require(ROUTES, route_id)).head
+    if head and head.role == "viewer":
+        raise Problem("view_only")
 
 
 async def _claim(device: Device, route_id: str, station_id: str | None, wanted: str | None) -> str:

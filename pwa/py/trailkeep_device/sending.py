@@ -130,7 +130,7 @@ class _Run:
                     if change.lock and change.lock.key:
                         await locks.heartbeat(device, change, sending=False)
                     # These refusals are listed only while the copy bears them out.
-                    if refusal.lock_id or refusal.code in HINDRANCES:
+                    if refusal.lock_id or refusal.code in ("forbidden", *HINDRANCES):
                         await copies.refresh(device, change.route_id, BRIEF_S)
         with suppress(Problem):  # Storage that cannot be read must not end the other changes' sends.
             await upkeep.tidy_change(device, change_id)

@@ -19,6 +19,15 @@ def route_path(route_id: str, station_id: str | None = None) -> str:
     return f"/api/routes/{route_id}" + (f"/stations/{station_id}" if station_id else "")
 
 
+def resource_path(resource_id: str) -> str:
+    return f"/api/resources/{resource_id}"
+
+
+def escaped(text: str) -> str:
+    """For a query string. urllib would add its size to every first visit."""
+    return "".join(f"%{byte:02X}" for byte in text.encode())
+
+
 class Server:
     def __init__(self, network: Network, host: Host, gate: Callable[[], Awaitable[None]]) -> None:
         self._gate = gate

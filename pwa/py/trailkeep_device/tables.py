@@ -9,7 +9,7 @@ from trailkeep_core.content import Content, RouteContent, StationContent, finger
 from trailkeep_core.geometry import Position
 from trailkeep_core.media import MediaKind
 from trailkeep_core.moments import Moment
-from trailkeep_core.wire import Config, LockInfo, Me, RouteHead, Station
+from trailkeep_core.wire import Config, LockInfo, Me, Person, RouteHead, Station
 from trailkeep_device.changes import Change
 from trailkeep_device.records import Table, Transaction
 
@@ -42,7 +42,13 @@ class StoredRoute(Struct, frozen=True, kw_only=True):
     station_count: int = 0
     locks: tuple[LockInfo, ...] = ()
     waiting: int = 0
-    lost: bool = False
+    changed_by: Person | None = None
+    lost: bool = False  # The server does not give it to this device.
+    # Since when that is somebody's decision, and no restore or lost session. The copy is then not shown.
+    withdrawn_at: float | None = None
+
+    def shown_content(self) -> RouteContent:
+        return RouteContent(title=self.content.title) if self.withdrawn_at else self.content
 
 
 class TrayItem(Struct, frozen=True, kw_only=True):

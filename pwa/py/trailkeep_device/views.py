@@ -9,7 +9,7 @@ from trailkeep_core.content import Content, RouteContent, StationContent, differ
 from trailkeep_core.editing import HINDRANCES, Editing, hindrance
 from trailkeep_core.geometry import PathSummary, Position
 from trailkeep_core.problems import Code, Problem, ProblemDetails
-from trailkeep_core.wire import Person, Stamp
+from trailkeep_core.wire import Person, Role, Stamp
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device, Progress
 from trailkeep_device.locks import lock_path
@@ -27,7 +27,7 @@ from trailkeep_device.tables import (
 )
 
 # These refusals stand only while the copy of the route bears them out.
-_KNOWN_FROM_THE_COPY = ("stale", "access_lost", "restored", *HINDRANCES)
+_KNOWN_FROM_THE_COPY = ("stale", "access_lost", "restored", "forbidden", *HINDRANCES)
 
 
 class Status(Struct, frozen=True):
@@ -46,8 +46,12 @@ class RouteCard(Struct, frozen=True):
     content: RouteContent
     # "queued" is a shared copy that has not reached the server yet.
     place: Literal["local", "queued", "shared", "lost"]
+    withdrawn: bool  # Lost by somebody's decision. Only its title is shown.
     copy_id: str | None
     mine: bool
+    role: Role
+    offered: bool  # This person is asked to become its owner.
+    lapses_at: float | None
     can_edit: bool  # Add stations, and change one's own.
     can_edit_all: bool  # Change the route itself, and others' stations.
     editing: Editing
@@ -58,6 +62,7 @@ class RouteCard(Struct, frozen=True):
     station_count: int
     unsent: int
     changed_at: float
+    changed_by: Person | None
     version: int | None
 
 
@@ -137,11 +142,9 @@ async def status(device: Device) -> Status:
 
 async def routes(device: Device) -> list[RouteCard]:
     async def read(tx: Transaction) -> list[RouteCard]:
-        unsent: dict[str, list[Change]] = {}
-        for change in _unsent(list((await tx.all(OUTBOX)).values())):
-            unsent.setdefault(change.route_id, []).append(change)
+        unsent = await unsent_by_route(tx)
         cards = [
-            await _card(tx, route, unsent.get(route.id, [])) for route in (await tx.all(ROUTES)).values()
+            await route_card(tx, route, unsent.get(route.id, [])) for route in (await tx.all(ROUTES)).values()
         ]
         return sorted(cards, key=lambda card: -card.changed_at)
 
@@ -151,12 +154,14 @@ async def routes(device: Device) -> list[RouteCard]:
 async def route(device: Device, route_id: str) -> RouteView:
     async def read(tx: Transaction) -> RouteView:
         stored, changes = await tx.require(ROUTES, route_id), await changes_of(tx, route_id)
+        card = await route_card(tx, stored, _unsent(changes))
+        if card.withdrawn:
+            return RouteView(card, True, [], None)
         editors = {lock.station_id: lock.holder for lock in stored.locks if device.server.reachable}
         cards = [
             _station_card(station, editors.get(station.id)) for station in await shown_stations(tx, route_id)
         ]
         fetched = stored.version is not None or stored.head is None or bool(cards)
-        card = await _card(tx, stored, _unsent(changes))
         path = card.content.path
         return RouteView(card, fetched, cards, path if path and path.sha256 in await tx.all(FILES) else None)
 
@@ -165,11 +170,11 @@ async def route(device: Device, route_id: str) -> RouteView:
 
 async def station(device: Device, route_id: str, station_id: str) -> StationView:
     async def read(tx: Transaction) -> StationView:
-        saved = await tx.get(stations_of(route_id), station_id)
+        stored, saved = await tx.require(ROUTES, route_id), await tx.get(stations_of(route_id), station_id)
+        if stored.withdrawn_at:
+            raise Problem("access_lost")
         for shown in await shown_stations(tx, route_id, station_id):
-            changed = (
-                _latest(saved.changed) if saved and not (await tx.require(ROUTES, route_id)).lost else None
-            )
+            changed = _latest(saved.changed) if saved and not stored.lost else None
             return replace(shown, content=shown.content.normalised(), changed=changed)
         raise Problem("station_removed")
 
@@ -225,6 +230,17 @@ async def shown_stations(tx: Transaction, route_id: str, only: str | None = None
     return sorted(shown.values(), key=lambda station: (station.content.rank, station.id))
 
 
+async def unsent_by_route(tx: Transaction) -> dict[str, list[Change]]:
+    unsent: dict[str, list[Change]] = {}
+    for change in _unsent(list((await tx.all(OUTBOX)).values())):
+        unsent.setdefault(change.route_id, []).append(change)
+    return unsent
+
+
+def last_change(route: StoredRoute, unsent: list[Change]) -> float:
+    return max([route.changed_at, *(change.edited_at or 0 for change in unsent)])
+
+
 def _unsent(changes: list[Change]) -> list[Change]:
     return sorted((change for change in changes if change.unsent), key=lambda change: change.edited_at or 0)
 
@@ -238,24 +254,29 @@ def _refused_as_removed(change: Change) -> bool:
 
 
 def _hindrance(route: StoredRoute, own_station: bool) -> Code | None:
-    return (
-        hindrance(route.head.editing, is_owner=route.head.mine, own_station=own_station)
-        if route.head
-        else None
-    )
+    if route.head is None:
+        return None
+    if route.head.role == "viewer":
+        return "view_only"
+    return hindrance(route.head.editing, is_owner=route.head.mine, own_station=own_station)
 
 
-async def _card(tx: Transaction, route: StoredRoute, unsent: list[Change]) -> RouteCard:
+async def route_card(tx: Transaction, route: StoredRoute, unsent: list[Change]) -> RouteCard:
     head, copy = route.head, await tx.get(ROUTES, route.copy_id or "")
-    is_editor = not route.lost and (head is None or head.role != "viewer")
+    edited = (change.mine for change in reversed(unsent) if isinstance(change.mine, RouteContent))
+    changed_at = last_change(route, unsent)
     return RouteCard(
         id=route.id,
-        content=next((c.mine for c in reversed(unsent) if isinstance(c.mine, RouteContent)), route.content),
+        content=route.shown_content() if route.withdrawn_at else next(edited, route.content),
         place="local" if route.local else "lost" if route.lost else "shared" if route.revision else "queued",
         copy_id=copy.id if copy and not copy.lost else None,
+        withdrawn=route.withdrawn_at is not None,
         mine=head is None or head.mine,
-        can_edit=is_editor and not _hindrance(route, own_station=True),
-        can_edit_all=is_editor and not _hindrance(route, own_station=False),
+        role=head.role if head else "owner",
+        offered=bool(head and head.offered and not route.lost),
+        lapses_at=head.lapses_at if head and head.mine and not route.lost else None,
+        can_edit=not route.lost and not _hindrance(route, own_station=True),
+        can_edit_all=not route.lost and not _hindrance(route, own_station=False),
         editing=head.editing if head else "everything",
         walking=any(
             change.walking and change.route_id == route.id for change in (await tx.all(OUTBOX)).values()
@@ -266,7 +287,8 @@ async def _card(tx: Transaction, route: StoredRoute, unsent: list[Change]) -> Ro
         station_count=route.station_count,
         unsent=len(unsent),
         version=route.version,
-        changed_at=max([route.changed_at, *(change.edited_at or 0 for change in unsent)]),
+        changed_at=changed_at,
+        changed_by=route.changed_by if changed_at == route.changed_at else (await profile(tx)).me,
     )
 
 

@@ -1,52 +1,23 @@
 import { Copy, Pencil } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { call, problemOf } from "../device/client";
-import { coalesced } from "../device/queries";
-import type { CodeInfo, Group, ProblemDetails, RouteCard } from "../generated/device";
+import { call } from "../device/client";
+import type { CodeInfo, RouteCard } from "../generated/device";
+import { usePolled } from "../sharing/usePolled";
 import { t } from "../shell/language";
 import { stopwatch, timeOfDay } from "../shell/units";
 import { Dialog } from "../ui/Dialog";
 import { Notice, ProblemNotice, Waiting } from "../ui/Notice";
 import { confirm } from "../ui/questions";
-import { useAction } from "../ui/useAction";
 import { CodeChooser } from "./CodeChooser";
 import { CodeWheels } from "./CodeWheels";
 import { EditingChoice } from "./EditingChoice";
 import { People, unsentWarning } from "./People";
 
-const POLL_MS = 3_000;
-
-/** Polls without a sign of it, so that the code stays readable for whoever is copying it. */
-function useGroup(routeId: string) {
-  const [group, setGroup] = useState<Group>();
-  const [problem, setProblem] = useState<ProblemDetails>();
-  const reload = useMemo(
-    () =>
-      coalesced(async () => {
-        try {
-          setGroup(await call("group", { route_id: routeId }));
-          setProblem(undefined);
-        } catch (error) {
-          setProblem(problemOf(error));
-        }
-      }),
-    [routeId],
-  );
-  useEffect(() => {
-    void reload();
-    const timer = setInterval(reload, POLL_MS);
-    return () => clearInterval(timer);
-  }, [reload]);
-  return { group, problem, reload };
-}
-
 export function GroupDialog({ card, onClose }: { card: RouteCard; onClose(): void }) {
   const route_id = card.id;
-  const { group, problem, reload } = useGroup(route_id);
+  const { data: group, problem, reload, run } = usePolled(() => call("group", { route_id }), route_id);
   const [choosing, setChoosing] = useState(false);
   const [copied, setCopied] = useState("");
-  const action = useAction();
-  const run = (work: () => Promise<unknown>) => action.run(work, reload);
   const info = group?.code;
 
   const closeGroup = async () => {
@@ -102,10 +73,10 @@ export function GroupDialog({ card, onClose }: { card: RouteCard; onClose(): voi
       )}
       {group && <People routeId={route_id} group={group} run={run} />}
       {group && <EditingChoice card={card} />}
-      <ProblemNotice problem={action.problem ?? problem} />
+      <ProblemNotice problem={problem} />
       {group && (
         <div class="actions">
-          <button type="button" class="plain destroys" onClick={() => action.run(closeGroup)}>
+          <button type="button" class="plain destroys" onClick={() => run(closeGroup)}>
             {t("group.close")}
           </button>
           <button type="button" onClick={() => setChoosing(true)}>

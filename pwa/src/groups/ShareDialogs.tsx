@@ -1,5 +1,6 @@
-/** The two ways in which a local draft leaves the device. Both say what will be sent, and ask. */
+/** Before a local draft leaves the device, the app says what will be sent, and asks. */
 import { Camera, Footprints, MapPin, Mic, Weight } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../device/client";
 import { useQuery } from "../device/queries";
@@ -13,35 +14,6 @@ import { Dialog } from "../ui/Dialog";
 import { ProblemNotice } from "../ui/Notice";
 import { complain } from "../ui/toasts";
 import { useAction } from "../ui/useAction";
-import { CodeChooser } from "./CodeChooser";
-
-export function StartGroupDialog({ card, onClose }: { card: RouteCard; onClose(): void }) {
-  const [agreed, setAgreed] = useState(card.place !== "local");
-  if (!agreed) {
-    return (
-      <Dialog key="cargo" title={t("group.start")} onClose={onClose}>
-        <p>{t("cargo.start")}</p>
-        <Cargo
-          draftId={card.id}
-          into={null}
-          yes={t("cargo.choose_code")}
-          onAgree={() => setAgreed(true)}
-          onClose={onClose}
-        />
-      </Dialog>
-    );
-  }
-  return (
-    <CodeChooser
-      store={(code) => call("start_group", { route_id: card.id, code })}
-      onStored={(routeId) => {
-        onClose();
-        if (routeId) go(links.group(routeId));
-      }}
-      onClose={onClose}
-    />
-  );
-}
 
 export function AddStationsDialog({ draftId, onClose }: { draftId: string; onClose(): void }) {
   const routes = useQuery("routes", {}).data?.filter((route) => route.place === "shared" && route.can_edit);
@@ -87,12 +59,17 @@ interface CargoProps {
   draftId: string;
   into: string | null;
   yes: string;
+  busy?: boolean;
   onAgree(): void;
+  /** A second way to agree. */
+  other?: { label: string; onAgree(): void };
   onClose(): void;
+  children?: ComponentChildren;
 }
 
-export function Cargo({ draftId, into, yes, onAgree, onClose }: CargoProps) {
+export function Cargo({ draftId, into, yes, busy, onAgree, other, onClose, children }: CargoProps) {
   const { data: cargo, problem } = useQuery("cargo", { draft_id: draftId, into });
+  const disabled = busy || !cargo || Boolean(into && !cargo.stations);
   return (
     <>
       <ProblemNotice problem={problem} />
@@ -118,16 +95,17 @@ export function Cargo({ draftId, into, yes, onAgree, onClose }: CargoProps) {
         </ul>
       )}
       <TrayStays draftId={draftId} moves={!into} />
+      {children}
       <div class="actions">
         <button type="button" onClick={onClose}>
           {t("cancel")}
         </button>
-        <button
-          type="button"
-          class="primary"
-          disabled={!cargo || Boolean(into && !cargo.stations)}
-          onClick={onAgree}
-        >
+        {other && (
+          <button type="button" disabled={disabled} onClick={other.onAgree}>
+            {other.label}
+          </button>
+        )}
+        <button type="button" class="primary" disabled={disabled} onClick={onAgree}>
           {yes}
         </button>
       </div>

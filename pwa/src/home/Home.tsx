@@ -2,24 +2,21 @@ import { Plus, Upload, Users } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { RecoveryOffer } from "../account/RecoveryKey";
 import { call } from "../device/client";
-import { status, useQuery } from "../device/queries";
+import { status } from "../device/queries";
 import { TextField } from "../editing/TextField";
 import { isRouteFile } from "../files/adding";
 import { ImportDialog } from "../files/ImportDialog";
-import type { RouteCard } from "../generated/device";
-import welcome from "../gnomes/drawings/welcome.svg";
 import { AtTheDoor } from "../groups/JoinDialog";
 import { t } from "../shell/language";
 import { go, links } from "../shell/navigation";
 import { protectStorage } from "../shell/offline";
 import { Dialog } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";
-import { ProblemNotice, Waiting } from "../ui/Notice";
+import { ProblemNotice } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
-import { RouteTile } from "./RouteTile";
+import { Shelves } from "./Shelves";
 
 export function Home() {
-  const { data: routes, problem } = useQuery("routes", {});
   const [files, setFiles] = useState<File[]>([]);
   const file = files.find(isRouteFile) ?? files.at(0);
   const [naming, setNaming] = useState(false);
@@ -48,37 +45,12 @@ export function Home() {
           </a>
         </div>
       </div>
-      <ProblemNotice problem={problem} />
       <RecoveryOffer />
       {status.value?.profile.knock_id && <AtTheDoor />}
-      {!routes && !problem && <Waiting>{t("starting")}</Waiting>}
-      {routes?.length === 0 && (
-        <section class="welcome">
-          <img src={welcome} alt="" width={600} height={200} />
-          <h2>{t("welcome.title")}</h2>
-          <p>{t("welcome.text")}</p>
-          <p class="quiet">{t("welcome.next")}</p>
-        </section>
-      )}
-      <Shelf title={t("home.shared")} cards={routes?.filter((card) => card.place !== "local")} />
-      <Shelf title={t("home.local")} cards={routes?.filter((card) => card.place === "local")} />
+      <Shelves />
       {naming && <NewDraftDialog onClose={() => setNaming(false)} />}
       {file && <ImportDialog key={file} file={file} others={files.length - 1} onClose={() => setFiles([])} />}
     </main>
-  );
-}
-
-function Shelf({ title, cards }: { title: string; cards?: RouteCard[] }) {
-  if (!cards?.length) return null;
-  return (
-    <section class="shelf" aria-label={title}>
-      <h2 class="eyebrow">{title}</h2>
-      <ul>
-        {cards.map((card) => (
-          <RouteTile key={card.id} card={card} />
-        ))}
-      </ul>
-    </section>
   );
 }
 

@@ -30,7 +30,7 @@ export function Compare({ changeId }: { changeId: string }) {
     <main class="page compare">
       <h1>{shown ? t("compare.title", { name: shown.title }) : t("change.compare")}</h1>
       {renewed && <Notice tone="warning">{t("compare.renewed")}</Notice>}
-      {shown ? (
+      {shown && problem?.code !== "access_lost" ? (
         <Table key={shown.shown} comparison={shown} onOutdated={renew} />
       ) : problem ? (
         <>

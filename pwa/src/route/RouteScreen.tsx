@@ -7,6 +7,7 @@ import { RouteEditor } from "../editing/RouteEditor";
 import { StationEditor } from "../editing/StationEditor";
 import { addStation } from "../editing/useSession";
 import { FieldPanel } from "../field/FieldPanel";
+import type { RouteCard } from "../generated/device";
 import { GroupDialog } from "../groups/GroupDialog";
 import { HistoryPanel } from "../history/HistoryPanel";
 import { drawing } from "../paths/drawing";
@@ -16,17 +17,32 @@ import { links, moveOn, place } from "../shell/navigation";
 import { TrayPanel } from "../tray/TrayPanel";
 import { Notice, ProblemNotice, Waiting } from "../ui/Notice";
 import { complain } from "../ui/toasts";
+import { Withdrawn } from "./Parting";
 import { RouteMap } from "./RouteMap";
+import { RouteSharing } from "./RouteSharing";
 import { RouteSummary } from "./RouteSummary";
 import { StationList } from "./StationList";
 import { StationPanel } from "./StationPanel";
+
+/** An address can be typed, and a role can change under an open form or dialog. */
+function allows(card: RouteCard, step?: string): boolean {
+  if (step === "edit") return card.role !== "viewer";
+  return (step !== "share" && step !== "group") || (card.mine && card.place !== "lost");
+}
 
 /** List, map and panel side by side on a desktop. A phone shows the map with either the list or the panel. */
 export function RouteScreen({ routeId }: { routeId: string }) {
   const { data: route, problem } = useQuery("route", { route_id: routeId });
   const rest = place.value.slice(2);
   const stationId = rest[0] === "stations" ? rest[1] : null;
-  const [step, changeId] = stationId ? rest.slice(2) : rest;
+  const [asked, changeId] = stationId ? rest.slice(2) : rest;
+  const step = !route || allows(route.card, asked) ? asked : undefined;
+  useEffect(() => {
+    if (step === asked) return;
+    const isListed = route?.stations.some(({ id }) => id === stationId);
+    // A viewer who has unsent work is told why it cannot go, on the route's own screen.
+    moveOn(links.view(routeId, isListed && !route?.card.unsent ? stationId : null));
+  }, [step, asked]);
   useLive(routeId, route?.card.place === "shared");
   useEffect(() => {
     if (route) document.title = `${route.card.content.title} – Trailkeep`;
@@ -38,14 +54,24 @@ export function RouteScreen({ routeId }: { routeId: string }) {
   if (!route) {
     return (
       <main class="page narrow">
-        {problem ? <ProblemNotice problem={problem} /> : <Waiting>{t("loading")}</Waiting>}
+        <ProblemNotice problem={problem} />
+        {problem ? (
+          <div class="buttons">
+            <a class="button" href={links.home}>
+              {t("home.back")}
+            </a>
+          </div>
+        ) : (
+          <Waiting>{t("loading")}</Waiting>
+        )}
       </main>
     );
   }
   const { card, stations, fetched } = route;
+  if (card.withdrawn) return <Withdrawn card={card} />;
   const editing = step === "edit";
   const looks = [
-    (stationId || (step && step !== "group")) && "with-panel",
+    (stationId || (step && step !== "group" && step !== "share")) && "with-panel",
     editing && "editing",
     (placing.value || drawing.value) && "map-alone",
   ];
@@ -97,6 +123,7 @@ export function RouteScreen({ routeId }: { routeId: string }) {
         ) : (
           <RouteEditor key={changeId} card={card} changeId={changeId} />
         ))}
+      {step === "share" && <RouteSharing card={card} />}
       {step === "group" && <GroupDialog card={card} onClose={() => moveOn(links.route(routeId))} />}
     </main>
   );

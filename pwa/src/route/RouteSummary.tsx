@@ -1,49 +1,27 @@
-import { History, ListPlus, Pencil, Spline, Trash2, Users } from "lucide-preact";
+import { History, ListPlus, Pencil, Share2, Spline, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { call } from "../device/client";
 import { FieldEntry } from "../field/FieldEntry";
 import { ExportButton } from "../files/ExportButton";
 import type { RouteCard, RouteView } from "../generated/device";
-import { AddStationsDialog, StartGroupDialog } from "../groups/ShareDialogs";
+import { AddStationsDialog } from "../groups/ShareDialogs";
 import { PlaceBadge, routeFacts } from "../home/RouteTile";
-import { forgetMedia } from "../media/sources";
 import { drawing } from "../paths/drawing";
 import { ElevationProfile } from "../paths/ElevationProfile";
-import { t } from "../shell/language";
-import { links, moveOn } from "../shell/navigation";
+import { explain, t } from "../shell/language";
+import { links } from "../shell/navigation";
+import { day } from "../shell/units";
 import { TrayEntry } from "../tray/TrayEntry";
-import { trayWarning } from "../tray/TrayNotice";
-import { Notice } from "../ui/Notice";
-import { confirm } from "../ui/questions";
-import { complain } from "../ui/toasts";
-
-async function deleteRoute({ id, content, place, unsent }: RouteCard): Promise<void> {
-  const text =
-    place === "local"
-      ? t("route.delete_text")
-      : t(unsent ? "route.forget_text" : "route.forget_copy", { count: unsent });
-  if (
-    !(await confirm({
-      title: t("route.delete_title", { name: content.title }),
-      text,
-      warning: await trayWarning(id),
-      yes: t("delete"),
-      destroys: true,
-    }))
-  )
-    return;
-  await call("delete_route", { route_id: id });
-  moveOn(links.home);
-  await forgetMedia(id);
-}
+import { Notice, ProblemNotice } from "../ui/Notice";
+import { useAction } from "../ui/useAction";
+import { PartingButton } from "./Parting";
 
 export function RouteSummary({ route }: { route: RouteView }) {
   const { card } = route;
   const stationCount = route.fetched ? route.stations.length : card.station_count;
-  const [dialog, setDialog] = useState<"start" | "add">();
-  const close = () => setDialog(undefined);
+  const [adding, setAdding] = useState(false);
   const { id, content, place } = card;
-  const canStart = card.mine && place !== "lost" && !card.group_open && !card.copy_id && !card.walking;
+  const canShare = card.mine && place !== "lost" && !card.copy_id && !card.walking;
   return (
     <header class="route-summary">
       <div class="route-title">
@@ -58,17 +36,7 @@ export function RouteSummary({ route }: { route: RouteView }) {
             <Pencil />
           </a>
         )}
-        {(place === "local" || place === "lost") && !card.walking && (
-          <button
-            type="button"
-            class="icon"
-            aria-label={t("route.delete")}
-            title={t("route.delete")}
-            onClick={() => deleteRoute(card).catch(complain)}
-          >
-            <Trash2 />
-          </button>
-        )}
+        <PartingButton card={card} />
       </div>
       <p class="facts">
         <PlaceBadge card={card} />
@@ -77,7 +45,14 @@ export function RouteSummary({ route }: { route: RouteView }) {
       {route.path && !drawing.value && <ElevationProfile path={route.path} />}
       {content.description && <p class="prose">{content.description}</p>}
       {place === "lost" && <Notice tone="warning">{t("route.lost")}</Notice>}
-      {place === "shared" && card.editing !== "everything" && (
+      {card.offered && <Offer card={card} />}
+      {card.lapses_at && <p class="quiet small">{t("lapse.on", { day: day(card.lapses_at) })}</p>}
+      {place === "shared" && card.role === "viewer" && card.unsent > 0 && (
+        <Notice tone="warning" action={<a href={links.unsent}>{t("unsent.title")}</a>}>
+          {explain({ code: "view_only" })} {t("form.stays")}
+        </Notice>
+      )}
+      {place === "shared" && card.role !== "viewer" && card.editing !== "everything" && (
         <Notice>{t(`editing.${card.editing}_${card.mine ? "owner" : "member"}`)}</Notice>
       )}
       {card.copy_id && (
@@ -91,11 +66,11 @@ export function RouteSummary({ route }: { route: RouteView }) {
         </Notice>
       )}
       <div class="route-tools">
-        {canStart && (
-          <button type="button" onClick={() => setDialog("start")}>
-            <Users />
-            {t("group.start")}
-          </button>
+        {canShare && (
+          <a class="button" href={links.share(id)}>
+            <Share2 />
+            {t("share.button")}
+          </a>
         )}
         {card.mine && card.group_open && place === "shared" && (
           <a class="button" href={links.group(id)}>
@@ -119,14 +94,38 @@ export function RouteSummary({ route }: { route: RouteView }) {
           </a>
         )}
         {place === "local" && stationCount > 0 && (
-          <button type="button" onClick={() => setDialog("add")}>
+          <button type="button" onClick={() => setAdding(true)}>
             <ListPlus />
             {t("add.title")}
           </button>
         )}
       </div>
-      {dialog === "start" && <StartGroupDialog card={card} onClose={close} />}
-      {dialog === "add" && <AddStationsDialog draftId={id} onClose={close} />}
+      {adding && <AddStationsDialog draftId={id} onClose={() => setAdding(false)} />}
     </header>
+  );
+}
+
+function Offer({ card: { id: resource_id, owner } }: { card: RouteCard }) {
+  const action = useAction();
+  const answer = (command: "accept_ownership" | "end_offer") =>
+    action.run(() => call(command, { resource_id }));
+  return (
+    <>
+      <Notice
+        action={
+          <div class="buttons">
+            <button type="button" onClick={() => answer("end_offer")}>
+              {t("heir.decline")}
+            </button>
+            <button type="button" class="primary" onClick={() => answer("accept_ownership")}>
+              {t("heir.accept")}
+            </button>
+          </div>
+        }
+      >
+        {t("heir.offered", { name: owner?.name })}
+      </Notice>
+      <ProblemNotice problem={action.problem} />
+    </>
   );
 }

@@ -57,7 +57,7 @@ export function StationPanel({
           </Notice>
         )}
         {isBlank && canEdit && <p class="quiet">{t("station.blank")}</p>}
-        {!canEdit && card.place === "shared" && card.editing !== "everything" && (
+        {!canEdit && card.place === "shared" && card.role !== "viewer" && card.editing !== "everything" && (
           <p class="quiet small">{t(`editing.${card.editing}_member`)}</p>
         )}
         <StationBody routeId={card.id} content={content} />

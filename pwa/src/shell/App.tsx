@@ -10,6 +10,9 @@ import { Compare } from "../outbox/Compare";
 import { Unsent } from "../outbox/Unsent";
 import { WalkBanner } from "../paths/WalkBanner";
 import { RouteScreen } from "../route/RouteScreen";
+import { LinkScreen } from "../sharing/LinkScreen";
+import { Trash } from "../sharing/Trash";
+import { Teams } from "../teams/Teams";
 import { Questions } from "../ui/questions";
 import { Toasts } from "../ui/toasts";
 import { Banner } from "./Banners";
@@ -23,6 +26,9 @@ function Screen() {
   if (screen === "routes" && id) return <RouteScreen key={id} routeId={id} />;
   if (screen === "compare" && id) return <Compare key={id} changeId={id} />;
   if (screen === "sign-in" || screen === "recover") return <LinkPage />;
+  if (screen === "link") return <LinkScreen token={id} />;
+  if (screen === "trash") return <Trash />;
+  if (screen === "teams") return <Teams />;
   if (screen === "unsent") return <Unsent />;
   return (
     <>

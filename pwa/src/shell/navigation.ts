@@ -17,9 +17,13 @@ export const links = {
   home: "#/",
   unsent: "#/unsent",
   join: "#/join",
+  teams: "#/teams",
+  trash: "#/trash",
+  link: "#/link",
   compare: (changeId: string) => `#/compare/${changeId}`,
   route: (routeId: string) => `#/routes/${routeId}`,
   group: (routeId: string) => `#/routes/${routeId}/group`,
+  share: (routeId: string) => `#/routes/${routeId}/share`,
   tray: (routeId: string) => `#/routes/${routeId}/tray`,
   field: (routeId: string) => `#/routes/${routeId}/field`,
   /** A station, or without one the route itself. */

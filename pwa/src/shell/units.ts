@@ -37,6 +37,8 @@ export const timeOfDay = (at: number) =>
 export const moment = (at: number) =>
   new Date(at * 1000).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
 
+export const day = (at: number) => new Date(at * 1000).toLocaleDateString(locale(), { dateStyle: "medium" });
+
 export const stopwatch = (seconds: number) =>
   `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 

@@ -9,7 +9,7 @@ import { DropZone } from "./DropZone";
 import { IntakeNews } from "./IntakeNews";
 import { intakes, takeIn } from "./intake";
 import { SortButton } from "./SortButton";
-import { useTrayCount } from "./TrayNotice";
+import { takesFiles, useTrayCount } from "./TrayNotice";
 
 export function TrayEntry({ route }: { route: RouteView }) {
   const { id, can_edit } = route.card;
@@ -29,7 +29,7 @@ export function TrayEntry({ route }: { route: RouteView }) {
       )}
       <SortButton route={route} />
       {intakes.value[id]?.running && place.value[2] !== "tray" && <IntakeNews routeId={id} />}
-      {route.card.place !== "lost" && <DropZone onFiles={receive} />}
+      {takesFiles(route.card) && <DropZone onFiles={receive} />}
     </>
   );
 }

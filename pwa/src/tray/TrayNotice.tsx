@@ -1,6 +1,6 @@
 import { call } from "../device/client";
 import { useQuery } from "../device/queries";
-import type { TrayCard } from "../generated/device";
+import type { RouteCard, TrayCard } from "../generated/device";
 import { t } from "../shell/language";
 import { links } from "../shell/navigation";
 import { Notice } from "../ui/Notice";
@@ -29,3 +29,6 @@ export function TrayStays({ draftId, moves }: { draftId: string; moves: boolean 
   const count = useTrayCount(draftId);
   return count ? <Notice>{t(moves ? "tray.moves_along" : "tray.stays", { count })}</Notice> : null;
 }
+
+/** False where its files could never join the route. They can move into a draft instead. */
+export const takesFiles = ({ place, role }: RouteCard) => place !== "lost" && role !== "viewer";

@@ -10,6 +10,7 @@ import { IntakeNews } from "./IntakeNews";
 import { intakes, takeIn } from "./intake";
 import { PlaceButtons } from "./PlaceButtons";
 import { piles, shownPile } from "./piles";
+import { takesFiles } from "./TrayNotice";
 import { type TrayActions, useTrayActions } from "./useTrayActions";
 
 export function TrayPanel({ route }: { route: RouteView }) {
@@ -33,7 +34,7 @@ export function TrayPanel({ route }: { route: RouteView }) {
   const tick = (some: string[], on: boolean) =>
     setTicked(on ? [...selected, ...some] : selected.filter((file) => !some.includes(file)));
   // Android takes the position out of photos that are asked for as images, so this asks for any file.
-  const picker = card.place !== "lost" && (
+  const picker = takesFiles(card) && (
     <FileButton multiple onFiles={(picked) => takeIn(card.id, picked)}>
       <ImagePlus />
       {t("tray.pick")}
@@ -53,7 +54,7 @@ export function TrayPanel({ route }: { route: RouteView }) {
         {groups?.length === 0 && !running && (
           <div class="empty-state">
             <Images />
-            <p>{t("tray.empty")}</p>
+            <p>{takesFiles(card) ? t("tray.empty") : t("role.viewer_note")}</p>
             {picker}
           </div>
         )}
@@ -113,7 +114,7 @@ function AllGroups(props: { route: RouteView; groups: TrayGroup[]; actions: Tray
   ];
   const place = () =>
     actions.place(groups.map((group) => ({ files: filesOf(group), station_id: group.nearby })));
-  if (route.card.place === "lost") {
+  if (!takesFiles(route.card)) {
     return (
       <footer class="panel-footer actions">
         <button type="button" class="primary" disabled={actions.busy} onClick={actions.moveToDraft}>
