@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import (
     converting,
+    crowd,
     field_day,
     first_visit,
     heap,
@@ -30,6 +31,7 @@ BENCHMARKS = {
     "keeping": keeping,
     "heap": heap,
     "saves": saves,
+    "crowd": crowd,
     "field-day": field_day,
     "large-upload": large_upload,
     "scaling": scaling,

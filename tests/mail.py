@@ -1,5 +1,6 @@
 """A real SMTP server on loopback."""
 
+import asyncio
 import re
 import socket
 from contextlib import contextmanager
@@ -48,6 +49,15 @@ class Mailbox:
             assert mail, f"No mail came for {address}"
             self.unread.remove(mail)
             return mail
+
+    async def next(self, address):
+        """For a test that shares its event loop with the server."""
+        return await asyncio.to_thread(self.wait_for, address)
+
+    async def request(self, browser, address, **fields):
+        answer = await browser.post("/api/auth/magic_link", json={"email": address, **fields})
+        assert answer.status_code == 200, answer.text
+        return await self.next(address)
 
 
 class _Listening(Controller):

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from contextlib import suppress
 from itertools import cycle, permutations
 
@@ -12,18 +13,34 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
+from sqlalchemy import NullPool, create_engine, update
 
 from tests import maps
 from tests.faults.processes import cookie_of
+from tests.mail import mailbox
 from tests.unit.server import files
 from tests.unit.server.commands import succeed
-from tests.unit.server.harness import NEW, new_id, ok
+from tests.unit.server.harness import NEW, new_id, ok, resource
+from trailkeep.storage.location import database_url
+from trailkeep.storage.schema import policy, users
 from trailkeep_core.areas import cell_of
 
 pytestmark = pytest.mark.anyio
 
 EXAMPLES = int(os.environ.get("TRAILKEEP_EXAMPLES", 6))  # For each operation, valid and invalid.
 STOPPED_EARLY = {401, 403, 404, 423, 428}
+PROOFS = ("peek", "verify", "password", "recover", "set_up")
+# After one of these, the scene is no longer there for the next case.
+ENDINGS = (
+    "sign_out",
+    "sign_out_everywhere",
+    "delete_me",
+    "move_to_trash",
+    "erase_from_trash",
+    "delete_team",
+    "leave",
+    "accept_ownership",
+)
 CODES = permutations(range(9), 5)
 CONDITIONS = ("If-None-Match", "If-Match", "If-Poi-Match", "X-Poi-Lock")
 
@@ -35,11 +52,24 @@ def archive(tmp_path, monkeypatch):
     monkeypatch.setenv("TRAILKEEP_MAP_ARCHIVE", str(maps.archive(tmp_path / "village.pmtiles")))
 
 
+@pytest.fixture(autouse=True)
+def post(monkeypatch):
+    with mailbox() as box:
+        monkeypatch.setenv("TRAILKEEP_SMTP_URL", box.url)
+        yield box
+
+
 class Scene:
     """Things that exist, since generated ids and keys would all be refused at the first check."""
 
-    async def set_up(self, server):
+    async def set_up(self, server, post, operation):
         self.owner, self.member = await server.guest(), await server.guest()
+        if re.search("/people|/teams|/invitations|/me/password", operation.path):
+            for person in (self.owner, self.member):
+                ok(await person.verify(token=(await post.request(person, f"{new_id()}@example.org")).token))
+            with create_engine(database_url(server.settings), poolclass=NullPool).begin() as connection:
+                connection.execute(update(policy).values(content='{"mode": "open"}'))
+                connection.execute(update(users).where(users.c.id == self.owner.id).values(role="admin"))
         self.route = await self.owner.new_route(path=[[(8, 50), (8.1, 50)]])
         self.photo = await files.upload(self.owner, self.route, files.photo())
         self.path = (await self.owner.read(self.route))["path_summary"]["sha256"]
@@ -51,7 +81,22 @@ class Scene:
         """Gives the case real ids, and the real preconditions in place of any that it has."""
         name, route = case.operation.definition.raw["operationId"], self.route
         ids = {"route_id": route[-36:], "user_id": self.member.id, "sha256": self.photo}
+        ids |= {
+            "resource_id": route[-36:],
+            "role": "viewer",
+            "invitation_id": new_id(),
+            "session_id": new_id(),
+        }
         headers, sender = {}, self.owner
+        if "{team_id}" in case.path:
+            ids["team_id"] = (await sender.new_team())[-36:]
+        if name in ("get_link_qr", "leave", "accept_ownership"):
+            ok(await self.member.redeem(await sender.link(route, "viewer")))
+            sender = self.owner if name == "get_link_qr" else self.member
+        if name == "accept_ownership":
+            ok(await self.owner.put(f"{resource(route)}/heir", json={"user_id": self.member.id}), 204)
+        if case.path.startswith("/api/trash/"):
+            ok(await sender.delete(resource(route)), 204)
         if "{station_id}" in case.path:
             station = await sender.new_station(route)
             ids["station_id"] = station[-36:]
@@ -127,15 +172,17 @@ def judge(case, answer):
         raise AssertionError(failures.message) from failures
 
 
-async def test_no_generated_request_gets_a_server_error_or_an_undescribed_answer(server, monkeypatch):
+async def test_no_generated_request_gets_a_server_error_or_an_undescribed_answer(server, post, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     schema = schemathesis.openapi.from_url(f"{server.url}/api/schema/openapi.json")
     statuses = {}
     for found in schema.get_all_operations():
-        operation, scene = found.ok(), await Scene().set_up(server)
+        operation, scene = found.ok(), None
         statuses[operation.label] = set()
         for mode in GenerationMode:
             for case in examples(operation, mode):
+                if scene is None or operation.definition.raw["operationId"] in ENDINGS:
+                    scene = await Scene().set_up(server, post, operation)
                 await scene.aim(case)
                 answer = await asyncio.to_thread(case.call)
                 judge(case, answer)
@@ -143,5 +190,7 @@ async def test_no_generated_request_gets_a_server_error_or_an_undescribed_answer
     statuses["POST /api/groups/join"].discard(404)  # A generated code is a wrong one.
     for label in ("POST /api/map/cut-out", "POST /api/map/cut-out/pieces"):
         statuses[label].discard(404)  # And a generated area is outside the archive.
+    for label in ("POST /api/links/redeem", "DELETE /api/me", *(f"POST /api/auth/{name}" for name in PROOFS)):
+        statuses[label] -= {403, 404}  # So are a generated secret, and a generated heir's route.
     assert {label: seen for label, seen in statuses.items() if not seen or seen & STOPPED_EARLY} == {}
     await succeed(server.settings, "check")

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.mail import Mailbox, mailbox
 from tests.unit.server import files
 from tests.unit.server.commands import succeed
 from tests.unit.server.harness import Browser, Server, keyed, ok, running
@@ -17,6 +18,14 @@ def anyio_backend() -> str:
 async def server(tmp_path: Path, database: str) -> AsyncIterator[Server]:
     async with running(tmp_path, database) as server:
         yield server
+
+
+@pytest.fixture
+async def post(server: Server) -> AsyncIterator[Mailbox]:
+    """Gives the server a mail server."""
+    with mailbox() as box:
+        await server.restart(smtp_url=box.url, public_url="http://walks.test")
+        yield box
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The real app in this process, with a clock that tests set and a browser for each person."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,12 @@ def resource(route: str) -> str:
 
 def keyed() -> dict[str, str]:
     return {"Idempotency-Key": new_id()}
+
+
+async def until(condition: Callable[[], Any]) -> None:
+    async with asyncio.timeout(PATIENCE):
+        while not condition():  # noqa: ASYNC110 - The database has no event to wait for.
+            await asyncio.sleep(0.02)
 
 
 def ok(answer: httpx.Response, status: int = 200) -> Any:
@@ -206,8 +212,8 @@ class Server:
         with create_engine(database_url(self.settings), poolclass=NullPool).begin() as connection:
             rows = [
                 (name, row)
-                for name, table in metadata.tables.items()
-                for row in connection.execute(table.select())
+                for name in metadata.tables
+                for row in connection.exec_driver_sql(f"SELECT * FROM {name}")
             ]
         return "\n".join(sorted(f"{name} {tuple(row)}" for name, row in rows))
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.unit.server import files
@@ -5,7 +7,6 @@ from tests.unit.server.harness import (
     DAY,
     MINUTE,
     NEW,
-    OTHER_CODE,
     new_id,
     ok,
     refusal,
@@ -17,9 +18,13 @@ pytestmark = pytest.mark.anyio
 async def operations_under(server, route, station, sha256, user_id):
     """Every method and URL that the API's description has for a route."""
     values = {"route_id": route[-36:], "station_id": station[-36:], "sha256": sha256, "user_id": user_id}
+    values |= {"resource_id": route[-36:], "team_id": new_id(), "invitation_id": new_id(), "role": "viewer"}
     paths = (await server.visitor().read("/api/schema/openapi.json"))["paths"]
     found = [
-        (method, path.format(**values)) for path in paths if "{route_id}" in path for method in paths[path]
+        (method, path.format(**values))
+        for path in paths
+        if re.search("{(route|resource)_id}", path)
+        for method in paths[path]
     ]
     assert len(found) > 20
     return found
@@ -43,7 +48,7 @@ async def test_a_viewer_reads_and_cannot_write(server, owner, member, route, sta
     assert (await viewer.read(route))["role"] == "viewer"
     assert (await viewer.get(f"{route}/media/{sha256}")).status_code == 200
     for method, url in await operations_under(server, route, station, sha256, member.id):
-        if method in ("put", "post", "patch", "delete"):
+        if method in ("put", "post", "patch", "delete") and not url.endswith("/leave"):
             assert refusal(await viewer.request(method, url)) == (403, "forbidden"), (method, url)
     well_formed = await viewer.put(f"{route}/stations/{new_id()}", json={"title": "Tür"}, headers=NEW)
     assert refusal(well_formed) == (403, "forbidden")
@@ -55,19 +60,6 @@ async def test_the_highest_grant_wins_and_closing_takes_only_the_codes(server, o
     assert (await viewer.read(route))["role"] == "editor"
     ok(await owner.delete(f"{route}/code"), 204)
     assert (await viewer.read(route))["role"] == "viewer"
-
-
-async def test_only_the_owner_runs_the_group(member, route):
-    for answer in (
-        await member.get(f"{route}/code"),
-        await member.get(f"{route}/code/qr.svg"),
-        await member.choose(route, OTHER_CODE),
-        await member.delete(f"{route}/code"),
-        await member.get(f"{route}/members"),
-        await member.delete(f"{route}/members/{member.id}"),
-        await member.post(f"{route}/door", json={}),
-    ):
-        assert refusal(answer) == (403, "forbidden")
 
 
 async def test_no_other_spelling_of_an_id_reaches_or_shadows_a_route(server, owner, route):

@@ -21,11 +21,13 @@ from trailkeep.live.hub import Hub
 from trailkeep.media import sql as media
 from trailkeep.routes import sql as routes
 from trailkeep.settings import Settings
+from trailkeep.sharing import sql as sharing
 from trailkeep.storage.files import FileStore
 from trailkeep.storage.schema import attempts, metadata
 from trailkeep.storage.sqlite import DIALECT, Sqlite
 from trailkeep.storage.sqlite_database import SqliteDatabase
 from trailkeep.storage.statements import Scalar, Statement
+from trailkeep.teams import sql as teams
 from trailkeep_core.problems import Problem
 
 ADD = Statement(insert(attempts))
@@ -133,7 +135,7 @@ async def test_units_wait_for_another_process_and_commit_together_while_reads_go
 
 STATEMENTS = {
     f"{module.__name__}.{name}": statement
-    for module in (access, allowances, groups, history, identity, media, routes)
+    for module in (access, allowances, groups, history, identity, media, routes, sharing, teams)
     for name, statement in vars(module).items()
     if isinstance(statement, Statement)
 }
@@ -154,7 +156,7 @@ def test_only_sweeps_and_group_counts_read_a_whole_table(sqlite, path):
         name.removeprefix("trailkeep.")
         for name, statement in STATEMENTS.items()
         for *_, step in connection.execute(f"EXPLAIN QUERY PLAN {statement.compiled(DIALECT)[0]}", Anything())
-        if step.startswith("SCAN") and step != "SCAN server"
+        if step.startswith("SCAN") and step.split()[1] not in ("server", "policy", "json_each")
     }
     assert scanning == {
         "groups.sql.COUNT_CODES",

@@ -1,0 +1,161 @@
+"""What every endpoint, page and socket answers to every kind of person."""
+
+from dataclasses import dataclass, field
+
+from tests.unit.server import files
+from tests.unit.server.harness import CODE, NEW
+
+# The first five have no access to the route. The last three are accounts, and the owner runs their team.
+PEOPLE = ("nobody", "guest", "member", "moderator", "admin", "viewer", "editor", "owner")
+
+
+def answers(rest, **some):
+    return tuple(some.get(person, rest) for person in PEOPLE)
+
+
+def anyone(status):
+    return answers(status)
+
+
+def sessions(status):
+    return answers(status, nobody=401)
+
+
+def accounts(status):
+    return answers(status, nobody=401, guest=403)
+
+
+def readers(status):
+    return answers(404, viewer=status, editor=status, owner=status)
+
+
+def editors(status):
+    return answers(404, viewer=403, editor=status, owner=status)
+
+
+def owners(status):
+    return answers(404, viewer=403, editor=403, owner=status)
+
+
+def admins(status):
+    return answers(404, admin=status)
+
+
+@dataclass
+class Row:
+    """Texts in braces are filled from the scene. ``before`` names a step of the scene, for each person."""
+
+    statuses: tuple
+    json: object = None
+    headers: dict = field(default_factory=dict)
+    params: dict = field(default_factory=dict)
+    data: dict | None = None
+    before: str = ""
+
+
+R = "/api/routes/{route_id}"
+S = R + "/stations/{station_id}"
+X = "/api/resources/{resource_id}"
+TEAM = "/api/teams/{team_id}"
+HELD = {"X-Poi-Lock": "{lock_key}", "If-Poi-Match": "{fingerprint}"}
+ACCEPTED, CLOSED = 101, 4404
+
+ROWS = {
+    # The server and the app
+    **{f"{method} {path}": Row(anyone(200)) for method in ("GET", "HEAD") for path in ("/", "/{name}")},
+    **{f"{method} /assets/{{asset}}": Row(anyone(200)) for method in ("GET", "HEAD")},
+    "GET /api/health": Row(anyone(200)),
+    "GET /api/config": Row(anyone(200)),
+    "GET /api/epoch": Row(anyone(200)),
+    "GET /api/schema/openapi.json": Row(anyone(200)),
+    "POST /api/map/cut-out": Row(anyone(200), "{area}"),
+    "POST /api/map/cut-out/pieces": Row(anyone(200), "{area}", params={"piece": "0"}),
+    "GET /api/map/tile": Row(anyone(200), params={"z": "0", "x": "0", "y": "0"}),
+    # Oneself
+    "POST /api/session": Row(anyone(200)),
+    "GET /api/me": Row(anyone(200)),
+    "PUT /api/me": Row(sessions(200), {"name": "Jörg", "colour": "moss"}),
+    "DELETE /api/me": Row(sessions(204)),
+    "SOCKET /api/me/live": Row(answers(ACCEPTED, nobody=CLOSED)),
+    "PUT /api/me/unsent": Row(anyone(204), {"routes": {}}),
+    "GET /api/me/holdings": Row(sessions(200)),
+    "PUT /api/me/password": Row(
+        answers(403, nobody=401, moderator=200, admin=200), {"password": "Löwenzahn 12"}
+    ),
+    "POST /api/me/recovery_key": Row(answers(409, nobody=401, guest=200)),
+    "POST /api/auth/magic_link": Row(anyone(200), {"email": "{fresh}@example.org"}),
+    "POST /api/auth/peek": Row(anyone(200), {"token": "{token}"}, before="ticket"),
+    "POST /api/auth/verify": Row(anyone(200), {"token": "{token}"}, before="ticket"),
+    "POST /api/auth/password": Row(anyone(403), {"email": "{fresh}@example.org", "password": "Löwenzahn 12"}),
+    "POST /api/auth/recover": Row(anyone(200), {"key": "{token}"}, before="recovery_key"),
+    "POST /api/auth/set_up": Row(
+        anyone(404), {"token": "{token}", "email": "a@example.org", "name": "A"}, before="ticket"
+    ),
+    "GET /api/auth/sessions": Row(sessions(200)),
+    "DELETE /api/auth/session": Row(anyone(204)),
+    "DELETE /api/auth/sessions": Row(sessions(204)),
+    "DELETE /api/auth/sessions/{session_id}": Row(sessions(204)),
+    # A route
+    "GET /api/routes": Row(anyone(200)),
+    f"GET {R}": Row(readers(200)),
+    f"PUT {R}": Row(editors(200), {"title": "Weg"}, {"If-Match": "{revision}"}, before="revision"),
+    f"SOCKET {R}/live": Row(answers(CLOSED, viewer=ACCEPTED, editor=ACCEPTED, owner=ACCEPTED)),
+    f"GET {R}/changes": Row(readers(200)),
+    f"GET {R}/path/{{sha256}}": Row(readers(200), before="path"),
+    f"GET {R}/history": Row(readers(200)),
+    f"GET {R}/removed": Row(readers(200)),
+    f"POST {R}/activity": Row(editors(204)),
+    f"PUT {S}": Row(editors(201), {"title": "Tür"}, NEW),
+    f"DELETE {S}": Row(editors(200), headers=HELD, before="locked_station"),
+    f"GET {S}/history": Row(readers(200), before="station"),
+    f"POST {S}/restore": Row(editors(200), before="removed_station"),
+    f"GET {S}/lock": Row(readers(204), before="station"),
+    f"POST {S}/lock": Row(editors(200), before="station"),
+    f"DELETE {S}/lock": Row(editors(204), headers=HELD, before="locked_station"),
+    f"OPTIONS {R}/media": Row(readers(204)),
+    f"POST {R}/media": Row(editors(201), headers=files.announcing(b"a photo")),
+    f"HEAD {R}/media/uploads/{{sha256}}": Row(editors(200), before="upload"),
+    f"PATCH {R}/media/uploads/{{sha256}}": Row(editors(204), headers={"Upload-Offset": "0"}, before="upload"),
+    f"GET {R}/media/{{sha256}}": Row(readers(200), before="photo"),
+    # Its group
+    f"PUT {R}/code": Row(owners(200), {"code": CODE}),
+    f"GET {R}/code": Row(owners(200), before="code"),
+    f"GET {R}/code/qr.svg": Row(owners(200), before="code"),
+    f"DELETE {R}/code": Row(owners(204)),
+    f"GET {R}/members": Row(owners(200)),
+    f"DELETE {R}/members/{{user_id}}": Row(owners(204)),
+    f"PUT {R}/editing": Row(owners(204), {"editing": "paused"}),
+    f"POST {R}/door": Row(owners(204)),
+    "POST /api/groups/join": Row(sessions(200), {"code": CODE}, before="code"),
+    "GET /api/groups/door/{knock_id}": Row(answers(404, guest=202), before="knock"),
+    # Sharing it
+    "GET /api/resources": Row(anyone(200)),
+    f"GET {X}/sharing": Row(owners(200)),
+    f"PUT {X}/people/{{user_id}}": Row(owners(204), {"role": "viewer"}),
+    f"DELETE {X}/people/{{user_id}}": Row(owners(204)),
+    f"PUT {X}/teams/{{team_id}}": Row(owners(204), {"role": "viewer"}, before="team"),
+    f"DELETE {X}/teams/{{team_id}}": Row(owners(204)),
+    f"PUT {X}/links/{{role}}": Row(owners(200)),
+    f"GET {X}/links/{{role}}/qr.svg": Row(owners(200), before="link"),
+    f"DELETE {X}/links/{{role}}": Row(owners(204)),
+    "POST /api/links/redeem": Row(sessions(200), {"token": "{token}"}, before="link"),
+    f"POST {X}/invitations": Row(owners(204), {"email": "{fresh}@example.org", "role": "viewer"}),
+    f"DELETE {X}/invitations/{{invitation_id}}": Row(owners(204)),
+    f"POST {X}/leave": Row(answers(404, viewer=204, editor=204, owner=409)),
+    f"PUT {X}/heir": Row(owners(204), {"user_id": "{user_id}"}),
+    f"DELETE {X}/heir": Row(answers(404, viewer=403, editor=204, owner=204), before="offer"),
+    f"POST {X}/heir/accept": Row(answers(404, viewer=403, editor=204, owner=403), before="offer"),
+    f"DELETE {X}": Row(owners(204)),
+    "GET /api/trash": Row(anyone(200)),
+    "POST /api/trash/{resource_id}/restore": Row(answers(404, owner=204), before="trash"),
+    "DELETE /api/trash/{resource_id}": Row(answers(404, owner=204), before="trash"),
+    # Teams
+    "GET /api/people": Row(accounts(200)),
+    "GET /api/teams": Row(anyone(200)),
+    f"PUT {TEAM}": Row(
+        answers(404, nobody=401, guest=403, viewer=403, editor=403, owner=204), {"name": "Wir"}, before="team"
+    ),
+    f"DELETE {TEAM}": Row(owners(204), before="team"),
+    f"PUT {TEAM}/members/{{user_id}}": Row(owners(204), {"admin": True}, before="team"),
+    f"DELETE {TEAM}/members/{{user_id}}": Row(answers(404, viewer=403, editor=204, owner=204), before="team"),
+}
