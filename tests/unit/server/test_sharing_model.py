@@ -1,4 +1,4 @@
-"""Random changes of shares, teams, organisations and mode, with everyone's roles compared to a plain model."""
+"""Random changes of shares, teams, organisations and mode, with all roles compared to a plain model."""
 
 import asyncio
 import os
