@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { call } from "../device/client";
 import { status } from "../device/queries";
-import { openSession } from "../editing/useSession";
+import { formClosed, openSession } from "../editing/useSession";
 import { forgetMediaExcept } from "../media/sources";
 import { t } from "../shell/language";
 import { forgetPlace, links, place } from "../shell/navigation";
@@ -20,11 +20,12 @@ const sweepMedia = () =>
 
 async function startAfresh(): Promise<void> {
   const stays = signingIn.value;
-  await openSession.value?.settle();
   await sweepMedia();
+  await openSession.value?.settle();
+  await formClosed();
   forgetPlace();
   // What storage has refused exists only in this window.
-  if (stays || status.value?.storage_failure) return void departures.value++;
+  if (stays || (await call("status", {})).storage_failure) return void departures.value++;
   if (!ARRIVALS.includes(place.value[0])) history.replaceState({ signedOut: true }, "", links.home);
   location.reload();
 }
