@@ -1,5 +1,7 @@
 import re
+from uuid import uuid4
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -27,9 +29,16 @@ def box(server):
         yield box
 
 
-def choose(window, entry):
+def choose(window, entry, under=None):
     window.page.get_by_role("button", name=re.compile("^Account")).click()
+    if under:
+        window.page.get_by_text(under).click()
     window.answer(entry)
+
+
+def enter_code(window, code):
+    window.field("Six-digit code").fill(code)
+    window.answer("Sign in")
 
 
 def ask_for_mail(window, box):
@@ -57,7 +66,7 @@ def test_a_guest_signs_in_and_finds_her_route_on_a_second_device(box, owner, arr
     owner.answer("Close")
     owner.press("Sign in")
     owner.answer("Not now")
-    owner.page.get_by_role("dialog").get_by_role("button").first.click()
+    owner.answer("Mühlenweg")
     owner.sees("3 stations")
     owner.answer("Put it on the server")
     expect(owner.page.get_by_role("dialog")).to_have_count(0)
@@ -67,30 +76,21 @@ def test_a_guest_signs_in_and_finds_her_route_on_a_second_device(box, owner, arr
     phone.sees("This link has already been used")
     phone.press("Get a new link")
     code = ask_for_mail(phone, box).code
-    phone.field("Six-digit code").fill("000000" if code != "000000" else "111111")
-    phone.answer("Sign in")
+    enter_code(phone, "000000" if code != "000000" else "111111")
     phone.sees("That is not the code")
-    phone.field("Six-digit code").fill(f" {code[:3]} {code[3:]} ")
-    phone.answer("Sign in")
+    enter_code(phone, f" {code[:3]} {code[3:]} ")
     phone.sees("Your routes")
     phone.edit(route, "Aussichtsturm")
     phone.write("Text", "Noch nicht gesendet")
 
-    choose_from_more(owner, "Signed-in devices")
+    choose(owner, "Signed-in devices", under="Devices and data")
     owner.answer("Sign out")
     phone.sees("unsent work is put away")
     phone.does_not_see("On the server")
     choose(phone, "Sign in")
     code = ask_for_mail(phone, box).code
-    phone.field("Six-digit code").fill(code)
-    phone.answer("Sign in")
+    enter_code(phone, code)
     phone.sees("1 unsent")
-
-
-def choose_from_more(window, entry):
-    window.page.get_by_role("button", name=re.compile("^Account")).click()
-    window.page.get_by_text("Devices and data").click()
-    window.answer(entry)
 
 
 def test_the_next_person_sees_nothing_and_the_recovery_key_brings_the_route_back(owner, arrive):
@@ -114,7 +114,8 @@ def test_the_next_person_sees_nothing_and_the_recovery_key_brings_the_route_back
     choose(owner, "Finish on this device")
     owner.sees("You own 1 route")
     owner.answer("Clear this device")
-    owner.answer("Delete and finish")
+    with owner.page.expect_event("load"), tab.page.expect_event("load"):
+        owner.answer("Delete and finish")
     for window in (owner, tab):
         window.sees("Build an audio walk together")
     assert owner.page.evaluate(TRACES) == ["profile,only"]
@@ -128,3 +129,24 @@ def test_the_next_person_sees_nothing_and_the_recovery_key_brings_the_route_back
     phone.press("Bring my routes here")
     phone.sees("Your routes")
     phone.open_station(route, "Aussichtsturm")
+
+
+def test_an_old_invitation_waits_for_its_addressee_to_sign_in(server, box, arrive):
+    visitor, route = arrive(PHONE), f"routes/{uuid4()}"
+    with httpx.Client(base_url=f"{server.url}/api/") as api:
+        for email in (OLGA, "ada@example.org"):
+            api.post("auth/magic_link", json={"email": email})
+            api.post("auth/verify", json={"token": box.wait_for(email).token}).raise_for_status()
+        api.put(route, json={"title": "Bärenweg"}, headers={"If-None-Match": "*"})
+        api.post(
+            f"{route.replace('routes', 'resources')}/invitations", json={"email": OLGA, "role": "viewer"}
+        )
+    token = box.wait_for(OLGA).token
+    server.advance(16 * 60)
+    visitor.go(f"sign-in/{token}")
+    visitor.sees("invites you to view “Bärenweg”")
+    visitor.press("Sign in")
+    enter_code(visitor, ask_for_mail(visitor, box).code)
+    visitor.press("Accept the invitation")
+    visitor.page.wait_for_url(f"**/{route}")
+    visitor.sees("Bärenweg")

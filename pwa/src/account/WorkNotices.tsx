@@ -14,6 +14,7 @@ async function discard(): Promise<void> {
 /** About work that its owner cannot reach just now. Of someone else's, it tells only that there is some. */
 export function WorkNotices() {
   const isPutAway = useQuery("has_work_put_away", {}).data;
+  const { profile, unsent, in_trays } = status.value ?? {};
   const ways = (
     <div class="buttons">
       <button type="button" onClick={show("recover")}>
@@ -31,7 +32,7 @@ export function WorkNotices() {
   );
   return (
     <div class="stack work-notices">
-      {status.value?.profile.stranded && (
+      {profile?.stranded && Boolean(unsent || in_trays) && (
         <Notice tone="warning" action={ways}>
           {t("away.stranded")}
         </Notice>

@@ -296,6 +296,14 @@ async def test_finishing_waits_for_input_that_only_another_window_has(walk, ben)
     assert "Speicher" not in stored_text(ben) + repr(await ben.unkept_records())
 
 
+async def test_finishing_says_so_if_storage_refuses_and_leaves_all_as_it_was(walk, ben):
+    await ben.change(*walk.at, text="Grün")
+    ben.disk.quota = 0
+    assert (await refusal(ben.finish())).code == "storage_full"
+    ben.disk.make_room()
+    assert (await ben.outcomes(), await walk.values("text")) == ([None], ["Grün"])
+
+
 async def test_deleting_the_account_hands_a_route_on_and_leaves_only_local_drafts(post, walk, anna, ben):
     await post.sign_in(anna, CLEO)
     [holding] = await anna.holdings()
