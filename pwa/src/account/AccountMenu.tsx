@@ -14,6 +14,7 @@ import {
 } from "lucide-preact";
 import { status } from "../device/queries";
 import { language, type Message, t } from "../shell/language";
+import { links } from "../shell/navigation";
 import { profileDialog } from "../shell/ProfileDialog";
 import { Avatar } from "../ui/Avatar";
 import { Dialog } from "../ui/Dialog";
@@ -75,8 +76,8 @@ export function AccountMenu() {
         {!isAccount && <Entry Icon={LogIn} text="sign_in.title" to={show("sign-in")} />}
         {person && <Entry Icon={Pencil} text="profile.title" to={rename} />}
         {person && !isAccount && <Entry Icon={KeyRound} text="key.title" to={show("key")} />}
-        {hasTeams && <Entry Icon={Users} text="account.teams" to="#/teams" />}
-        {person && <Entry Icon={Trash2} text="account.trash" to="#/trash" />}
+        {hasTeams && <Entry Icon={Users} text="account.teams" to={links.teams} />}
+        {person && <Entry Icon={Trash2} text="account.trash" to={links.trash} />}
         {person?.role === "admin" && <Entry Icon={Settings} text="account.admin" to={`/admin${lang}`} />}
         <Entry Icon={LogOut} text={isAccount ? "account.sign_out" : "finish.title"} to={show("finish")} />
       </ul>
