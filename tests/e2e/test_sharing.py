@@ -40,6 +40,10 @@ def test_a_link_lets_a_stranger_view_then_edit_and_revoking_it_leaves_only_their
     owner.sees("this goes to the trash if nobody opens it")
     owner.follow("Share")
     to_view, to_edit = make_link(owner, "Link to view"), make_link(owner, "Link to edit")
+    last_day = entry(owner, "Settings: Link to view").get_by_label("Last day")
+    last_day.fill("2099-05-04")
+    last_day.press("Enter")
+    owner.sees("Until 4 May 2099, 23:59")
 
     guest = arrive(PHONE)
     guest.page.goto("about:blank")  # So that the link starts the app.

@@ -3,17 +3,14 @@ import { useEffect, useState } from "preact/hooks";
 import { RecoveryOffer } from "../account/RecoveryKey";
 import { call } from "../device/client";
 import { status } from "../device/queries";
-import { TextField } from "../editing/TextField";
 import { isRouteFile } from "../files/adding";
 import { ImportDialog } from "../files/ImportDialog";
 import { AtTheDoor } from "../groups/JoinDialog";
 import { t } from "../shell/language";
 import { go, links } from "../shell/navigation";
 import { protectStorage } from "../shell/offline";
-import { Dialog } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";
-import { ProblemNotice } from "../ui/Notice";
-import { useAction } from "../ui/useAction";
+import { NameDialog } from "../ui/NameDialog";
 import { Shelves } from "./Shelves";
 
 export function Home() {
@@ -55,31 +52,20 @@ export function Home() {
 }
 
 function NewDraftDialog({ onClose }: { onClose(): void }) {
-  const [title, setTitle] = useState("");
-  const action = useAction();
-  const create = (event: Event) => {
-    event.preventDefault();
+  const create = (title: string) => {
     protectStorage();
-    void action.run(
-      () => call("create_draft", { title }),
-      (routeId) => go(links.route(routeId)),
-    );
+    return call("create_draft", { title });
   };
   return (
-    <Dialog title={t("draft.new")} onClose={onClose}>
-      <form class="stack" onSubmit={create}>
-        <TextField label={t("field.title")} value={title} onInput={setTitle} />
-        <p class="quiet">{t("draft.text")}</p>
-        <ProblemNotice problem={action.problem} />
-        <div class="actions">
-          <button type="button" onClick={onClose}>
-            {t("cancel")}
-          </button>
-          <button type="submit" class="primary" disabled={action.busy}>
-            {t("draft.create")}
-          </button>
-        </div>
-      </form>
-    </Dialog>
+    <NameDialog
+      title={t("draft.new")}
+      label={t("field.title")}
+      yes={t("draft.create")}
+      store={create}
+      onStored={(routeId) => go(links.route(routeId))}
+      onClose={onClose}
+    >
+      <p class="quiet">{t("draft.text")}</p>
+    </NameDialog>
   );
 }

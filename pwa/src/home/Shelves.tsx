@@ -25,10 +25,10 @@ export function Shelves() {
   const [text, setText] = useState("");
   const [most, setMost] = useState(TILES_AT_ONCE);
   const query = useTyped(text);
-  const from_server = useFinds(query, async () =>
+  const finds = useFinds(query, async () =>
     status.value?.profile.me ? call("search_server", { query }) : null,
   );
-  const { data, problem } = useQuery("shelves", { most, query, from_server });
+  const { data, problem } = useQuery("shelves", { most, query, from_server: finds ?? {} });
   // The last answer stays until the next is there, so that typing does not make the lists flicker.
   const last = useRef<{ shelves: Both; query: string }>(undefined);
   if (data) last.current = { shelves: data, query };
@@ -63,8 +63,10 @@ export function Shelves() {
           onInput={(event) => setText(event.currentTarget.value)}
         />
         <p class="quiet small" role="status">
-          {last.current.query &&
-            `${count ? t("search.found", { count }) : t("search.none")} ${online.value ? "" : t("search.offline")}`}
+          {query &&
+            (last.current.query === query
+              ? `${count ? t("search.found", { count }) : t("search.none")} ${online.value ? "" : t("search.offline")}`
+              : t("search.busy"))}
         </p>
       </div>
       <ProblemNotice problem={problem} />

@@ -1,4 +1,4 @@
-import { Crown, Mail, X } from "lucide-preact";
+import { Crown, Mail, Undo2, X } from "lucide-preact";
 import { call } from "../device/client";
 import type { Holder, TeamShare } from "../generated/device";
 import { t } from "../shell/language";
@@ -101,9 +101,11 @@ function PersonEntry({ person, resourceId: resource_id, sharing, run }: Part & {
     <Entry name={name} person={person} note={note.filter(Boolean).join(" · ")}>
       {own_role && <RoleChoice label={t("access.role_of", { name })} role={own_role} onChange={set} />}
       {isHeir ? (
-        <button type="button" onClick={() => run(() => call("end_offer", { resource_id }))}>
-          {t("heir.withdraw")}
-        </button>
+        <Tool
+          Icon={Undo2}
+          label={t("heir.withdraw")}
+          onClick={() => run(() => call("end_offer", { resource_id }))}
+        />
       ) : (
         <Tool Icon={Crown} label={t("heir.button", { name })} onClick={handOver} />
       )}

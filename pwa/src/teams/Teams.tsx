@@ -2,13 +2,11 @@ import { Plus, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { call } from "../device/client";
 import { useQuery } from "../device/queries";
-import { TextField } from "../editing/TextField";
 import { SignInButton } from "../sharing/ShareDialog";
 import { usePolled } from "../sharing/usePolled";
 import { t } from "../shell/language";
-import { Dialog } from "../ui/Dialog";
+import { NameDialog } from "../ui/NameDialog";
 import { Notice, ProblemNotice, Waiting } from "../ui/Notice";
-import { useAction } from "../ui/useAction";
 import { TeamCard } from "./TeamCard";
 
 export function Teams() {
@@ -25,14 +23,9 @@ export function Teams() {
   );
 }
 
-interface Named {
-  id: string;
-  name: string;
-}
-
 function TeamList() {
   const { data: teams, problem, run, reload } = usePolled(() => call("teams", {}));
-  const [naming, setNaming] = useState<Named>();
+  const [naming, setNaming] = useState<{ id: string; name: string }>();
   return (
     <>
       <ProblemNotice problem={problem} />
@@ -58,38 +51,15 @@ function TeamList() {
       </div>
       {naming && (
         <NameDialog
-          team={naming}
-          onClose={() => {
-            setNaming(undefined);
-            void reload();
-          }}
+          title={t(naming.name ? "team.rename" : "team.new")}
+          label={t("profile.name")}
+          initial={naming.name}
+          yes={t("profile.save")}
+          store={(name) => call("name_team", { team_id: naming.id, name }).then(reload)}
+          onStored={() => setNaming(undefined)}
+          onClose={() => setNaming(undefined)}
         />
       )}
     </>
-  );
-}
-
-function NameDialog({ team, onClose }: { team: Named; onClose(): void }) {
-  const [name, setName] = useState(team.name);
-  const action = useAction();
-  const save = (event: Event) => {
-    event.preventDefault();
-    void action.run(() => call("name_team", { team_id: team.id, name }), onClose);
-  };
-  return (
-    <Dialog title={t(team.name ? "team.rename" : "team.new")} onClose={onClose}>
-      <form class="stack" onSubmit={save}>
-        <TextField label={t("profile.name")} value={name} onInput={setName} />
-        <ProblemNotice problem={action.problem} />
-        <div class="actions">
-          <button type="button" onClick={onClose}>
-            {t("cancel")}
-          </button>
-          <button type="submit" class="primary" disabled={action.busy}>
-            {t("profile.save")}
-          </button>
-        </div>
-      </form>
-    </Dialog>
   );
 }
