@@ -96,7 +96,7 @@ class Tab:
 
     async def _open_station(self):
         route_id = await self._pick_route()
-        if self.world.ledger.has_removals() and self.world.chance(0.2):
+        if self.world.ledger.has_removals() and self.world.chance(0.5):
             await self._bring_back(route_id)
         stations = (await self.window.do("route", route_id)).stations
         if not stations:
