@@ -30,7 +30,10 @@ export default defineConfig({
     // The content security policy refuses data: addresses for fonts and scripts.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
-    rolldownOptions: { input: [inProject("pwa/index.html"), inProject("pwa/rescue.html")], output },
+    rolldownOptions: {
+      input: ["pwa/index.html", "pwa/rescue.html", "pwa/src/styles/pages.css"].map(inProject),
+      output,
+    },
   },
   worker: {
     format: "es",

@@ -11,6 +11,7 @@ const { outDir: site = "", target } = app.build ?? {};
 function precacheEntries(): PrecacheEntry[] {
   return readdirSync(site, { recursive: true, encoding: "utf8" })
     .filter((path) => statSync(join(site, path)).isFile())
+    .filter((path) => !/pages-[\w-]+\.css$/.test(path)) // Only pages that the server renders use it.
     .sort()
     .map((path) => {
       const url = path === "index.html" ? "/" : `/${path.replaceAll(sep, "/")}`;

@@ -9,11 +9,13 @@ from pathlib import Path
 from litestar import Litestar
 
 from trailkeep.accounts import handlers as accounts
+from trailkeep.admin import handlers as admin
 from trailkeep.backups.upgrading import back_up_if_outdated
 from trailkeep.groups import handlers as groups
 from trailkeep.history import handlers as history
 from trailkeep.identity import handlers as identity
 from trailkeep.jobs.runner import Runner
+from trailkeep.legal import handlers as legal
 from trailkeep.live import handlers as live
 from trailkeep.live.hub import Hub
 from trailkeep.mail.letters import Letter
@@ -27,10 +29,12 @@ from trailkeep.settings import Settings, SetupError
 from trailkeep.sharing import handlers as sharing
 from trailkeep.sharing.trash import Erasure
 from trailkeep.storage.files import FileStore
+from trailkeep.storage.keeping import require_unkept
 from trailkeep.storage.location import database_url
 from trailkeep.storage.opening import open_database, prepare_database
 from trailkeep.storage.transaction import Clock
 from trailkeep.teams import handlers as teams
+from trailkeep.upkeep.daily import start_cleaning_up
 from trailkeep.upkeep.sweep import sweep, sweep_each_minute
 from trailkeep.web import handlers as about
 from trailkeep.web.call import Services
@@ -50,6 +54,7 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
     prepare_database(url, clock, files)
 
     async def erase_files(erasure: Erasure) -> None:
+        require_unkept(settings.data)
         await asyncio.to_thread(files.erase_route, erasure.resource_id)
 
     @asynccontextmanager
@@ -61,6 +66,7 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
             runner = Runner(database, clock, {Letter: postman.deliver, Erasure: erase_files})
             work = [sweep_each_minute(database, files), runner.run(hub)]
             tasks = [asyncio.create_task(each) for each in work]
+            tasks.append(await start_cleaning_up(database, files, settings.data))
             try:
                 yield
             finally:
@@ -70,7 +76,7 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
 
     features = (about, identity, accounts, sharing, teams, routes, history, groups, media, maps, live, pages)
     app = Litestar(
-        route_handlers=[handler for feature in features for handler in feature.HANDLERS],
+        route_handlers=[handler for feature in (*features, admin, legal) for handler in feature.HANDLERS],
         lifespan=[lifespan],
         exception_handlers={Exception: answer_error},
         openapi_config=None,  # Litestar cannot describe bodies that it does not decode. See web/openapi.py.

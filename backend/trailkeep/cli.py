@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 
@@ -35,14 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="trailkeep", description="Build audio walks together.")
     commands = parser.add_subparsers(required=True, dest="command", metavar="COMMAND")
 
-    def add(name: str, purpose: str) -> argparse.ArgumentParser:
-        command = commands.add_parser(name, help=purpose, description=purpose)
-        command.add_argument(
-            "--data", metavar="DIR", help="folder for the database and files (default: data)"
-        )
-        command.add_argument("--database", metavar="URL", help="default: SQLite in the data folder")
-        return command
-
+    add = partial(_add_on_data, commands)
     command = add("serve", "run the server")
     command.add_argument("--host", help="address to listen on (default: 127.0.0.1)")
     command.add_argument("--port", help="port to listen on; 0 takes a free one (default: 8000)")
@@ -56,6 +50,8 @@ def _parser() -> argparse.ArgumentParser:
     command = add("restore", "go back to a backup, while no server runs")
     command.add_argument("file", metavar="FILE", type=Path, help="made by trailkeep backup")
     add("check", "look for damage in the database and files, also while serving")
+    purpose = "look after accounts, also while serving"
+    _add_admin(commands.add_parser("admin", help=purpose, description=purpose))
     purpose = "turn a route file into another format"
     command = commands.add_parser("convert", help=purpose, description=purpose)
     command.add_argument(
@@ -70,3 +66,44 @@ def _parser() -> argparse.ArgumentParser:
         help="which coordinate comes first in a table, whatever its headings say",
     )
     return parser
+
+
+def _add_admin(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, dest="action", metavar="ACTION")
+    add, roles = partial(_add_on_data, actions), ("member", "moderator", "admin")
+
+    def add_for_someone(name: str, purpose: str) -> argparse.ArgumentParser:
+        action = add(name, purpose)
+        action.add_argument("who", metavar="WHO", help="a mail address, or an id")
+        return action
+
+    action = add("users", "list accounts: id, role, state, mail address, name, organisation")
+    action.add_argument("words", metavar="WORD", nargs="*", help="in the name or the mail address")
+    action.add_argument("--role", choices=("guest", *roles), help="default: all but guests")
+    action = add("create", "make an account")
+    action.add_argument("email", metavar="EMAIL")
+    action.add_argument(
+        "--name", dest="person", metavar="NAME", default="", help="default: the start of the address"
+    )
+    action.add_argument("--role", choices=roles, default="member", help="default: member")
+    action.add_argument("--organisation", metavar="NAME", default="", help="default: none")
+    add_for_someone("role", "change an account's role, which signs it out").add_argument(
+        "role", choices=roles
+    )
+    add_for_someone("deactivate", "sign an account out, and keep it out")
+    add_for_someone("activate", "let a deactivated account in again")
+    action = add_for_someone(
+        "sign-in-link", "print a link that signs in once, within 15 minutes; for a guest, a new recovery key"
+    )
+    action.add_argument(
+        "--url", dest="public_url", metavar="URL", help="the server's address (default: from the settings)"
+    )
+
+
+def _add_on_data(
+    commands: "argparse._SubParsersAction[argparse.ArgumentParser]", name: str, purpose: str
+) -> argparse.ArgumentParser:
+    command = commands.add_parser(name, help=purpose, description=purpose)
+    command.add_argument("--data", metavar="DIR", help="folder for the database and files (default: data)")
+    command.add_argument("--database", metavar="URL", help="default: SQLite in the data folder")
+    return command

@@ -1,20 +1,25 @@
 """Runs the app under uvicorn."""
 
+import asyncio
 import gc
 import multiprocessing
 import signal
 import socket
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
+from trailkeep.accounts import setting_up
 from trailkeep.app import create_app
 from trailkeep.backups import occupancy
 from trailkeep.settings import Settings, SetupError
+from trailkeep.storage.once import run_once
 from trailkeep.storage.transaction import Clock
+from trailkeep_core.problems import Problem
 
 # Every write can be repeated and every upload resumed, so a slow request is not worth waiting for.
 SHUTDOWN_SECONDS = 2
@@ -22,18 +27,21 @@ WORKER_START_SECONDS = 60
 
 
 class _Server(uvicorn.Server):
+    on_ready: Callable[[int], None]
+
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        _say_ready(self.config, self.servers[0].sockets[0].getsockname()[1])
+        await asyncio.to_thread(self.on_ready, self.servers[0].sockets[0].getsockname()[1])
 
 
 class _Workers(Multiprocess):
+    on_ready: Callable[[int], None]
     failed = False
 
     def init_processes(self) -> None:
         super().init_processes()
         if all(process.wait_until_ready(WORKER_START_SECONDS) for process in self.processes):
-            _say_ready(self.config, self.sockets[0].getsockname()[1])
+            self.on_ready(self.sockets[0].getsockname()[1])
         elif not self.signal_queue:
             self.failed = True
             self.should_exit.set()
@@ -56,7 +64,9 @@ def _run(settings: Settings, clock: Clock) -> None:
         raise SetupError(f"The TLS certificate or key cannot be used: {error}") from error
     if settings.workers == 1:
         gc.freeze()  # What has been imported lives for ever, and need never be searched.
-        _Server(config).run()
+        server = _Server(config)
+        server.on_ready = partial(_say_ready, settings, clock)
+        server.run()
         return
     config = _config(
         settings,
@@ -67,6 +77,7 @@ def _run(settings: Settings, clock: Clock) -> None:
         timeout_worker_healthcheck=WORKER_START_SECONDS,  # A replacement cannot answer while it imports.
     )
     workers = _Workers(config, sockets=[config.bind_socket()])
+    workers.on_ready = partial(_say_ready, settings, clock)
     workers.run()
     if workers.failed:
         raise SetupError("A worker failed to start.")
@@ -98,7 +109,19 @@ async def _stop_if_orphaned() -> None:
         signal.raise_signal(signal.SIGTERM)
 
 
-def _say_ready(config: uvicorn.Config, port: int) -> None:
-    scheme = "https" if config.is_ssl else "http"
-    host = f"[{config.host}]" if ":" in config.host else config.host
-    print(f"Trailkeep is ready at {scheme}://{host}:{port}", flush=True)
+def link_origin(settings: Settings, port: int) -> str:
+    """For links that are printed."""
+    host = "localhost" if settings.host in ("0.0.0.0", "::") else settings.host
+    return settings.public_origin or settings.origin_at(host, port)
+
+
+def _say_ready(settings: Settings, clock: Clock, port: int) -> None:
+    """Only a start that has succeeded makes a new link, since that ends the earlier one."""
+    try:
+        link = run_once(settings, clock, partial(setting_up.offer, origin=link_origin(settings, port)))
+        advice = link and f"This server has no admin yet. This link makes one, and works once:\n{link}"
+    except (Problem, OSError) as error:  # A full server can still be read.
+        advice = f"No link for a first admin could be made: {error}"
+    ready = f"Trailkeep is ready at {settings.origin_at(settings.host, port)}\n"
+    # In one write, for a script that closes the pipe after the first line.
+    print(f"{ready}{advice}\n" if advice else ready, end="", flush=True)

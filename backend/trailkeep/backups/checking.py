@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DatabaseError
@@ -10,32 +11,30 @@ from trailkeep.backups import databases, occupancy, originals
 from trailkeep.backups.failures import explained
 from trailkeep.backups.route_check import RouteCheck
 from trailkeep.backups.tables import streamed
-from trailkeep.settings import Settings, SetupError
-from trailkeep.storage import migrate
+from trailkeep.settings import Settings
 from trailkeep.storage.files import FileStore
+from trailkeep.storage.keeping import files_kept
 from trailkeep.storage.schema import metadata, resources, server, users
 
 
 def check(settings: Settings) -> Iterator[str]:
     """A sentence for each flaw."""
     database = databases.existing(settings)
-    with explained("The check could not be made"), occupancy.shared(settings), originals.listing() as listing:
+    with explained("The check could not be made"), occupancy.shared(settings), ExitStack() as stack:
+        files = FileStore(settings)
+        stack.enter_context(files_kept(settings.data))
+        listing = stack.enter_context(originals.listing())
         if damage := database.damage():  # Nothing that is read from it could be trusted.
             yield from (f"The database is damaged: {line}" for line in damage)
             return
         with database.snapshot() as connection:
-            if (revision := databases.required_revision(connection)) != migrate.revisions()[0]:
-                raise SetupError(
-                    f"The database is from an earlier release (schema revision {revision}). "
-                    "Start the server once, which upgrades it."
-                )
+            databases.require_present_revision(connection)
             try:
                 yield from _links(connection)
                 yield from _contents(connection)
                 listing.fill(connection)
             except DatabaseError as error:
                 yield f"The database cannot be read to its end: {error.orig}"
-        files = FileStore(settings)
         yield from (flaw for name in listing if (flaw := originals.flaw(files.original(*name))))
 
 

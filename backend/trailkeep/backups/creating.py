@@ -14,6 +14,7 @@ from trailkeep.backups import archive, databases, occupancy, originals, tables
 from trailkeep.backups.failures import explained
 from trailkeep.settings import Settings, SetupError
 from trailkeep.storage.files import FileStore, sync
+from trailkeep.storage.keeping import files_kept
 
 
 def back_up(settings: Settings, target: Path) -> list[str]:
@@ -23,13 +24,14 @@ def back_up(settings: Settings, target: Path) -> list[str]:
     _refuse_existing(target)
     database = databases.existing(settings)
     with explained("No backup was written"), occupancy.shared(settings), ExitStack() as stack:
+        files = FileStore(settings)
+        stack.enter_context(files_kept(settings.data))
         listing = stack.enter_context(originals.listing())
         with database.snapshot() as connection:
             revision = databases.required_revision(connection)
             writer = stack.enter_context(_begun(connection, revision, target, replace=False))
             listing.fill(connection)
         # A file is in its place before its row is committed, and never changes.
-        files = FileStore(settings)
         return [flaw for name in listing if (flaw := _add_file(writer, files.original(*name)))]
 
 

@@ -66,3 +66,11 @@ def required_revision(connection: Connection) -> str:
         raise SetupError("The database holds no Trailkeep data. Give the server's --database.")
     migrate.refuse_newer(revision, "The database")
     return revision
+
+
+def require_present_revision(connection: Connection) -> None:
+    if (revision := required_revision(connection)) != migrate.revisions()[0]:
+        raise SetupError(
+            f"The database is from an earlier release (schema revision {revision}). "
+            "Start the server once, which upgrades it."
+        )

@@ -91,6 +91,12 @@ Code: TypeAlias = Literal[
     "heir_invalid",
     "heir_needs_account",
     "owner_cannot_leave",
+    # Administration
+    "organisation_exists",
+    "organisation_gone",
+    "heir_gone",
+    "number_invalid",
+    "date_invalid",
     # Maps
     "no_offline_map",
     # Files

@@ -159,3 +159,25 @@ ROWS = {
     f"PUT {TEAM}/members/{{user_id}}": Row(owners(204), {"admin": True}, before="team"),
     f"DELETE {TEAM}/members/{{user_id}}": Row(answers(404, viewer=403, editor=204, owner=204), before="team"),
 }
+
+USER, ORGANISATION = "/admin/users/{user_id}", "/admin/organisations/{organisation_id}"
+_LISTS = ("/admin", "/admin/organisations", "/admin/codes", "/admin/settings", "/admin/log")
+_POLICY = {"mode": "organizations", "reach_outside": "1", "open_registration": "1", "guests_upload": "1"}
+
+ROWS |= {
+    "GET /api/me/export": Row(sessions(200)),
+    # Pages that the server renders
+    **{f"GET {path}": Row(anyone(200)) for path in ("/privacy", "/imprint")},
+    **{f"GET {path}": Row(admins(200)) for path in (*_LISTS, USER, f"{USER}/deletion", ORGANISATION)},
+    "POST /admin/users": Row(admins(303), data={"email": "{fresh}@example.org"}),
+    f"POST {USER}/role": Row(admins(303), data={"role": "moderator"}),
+    f"POST {USER}/organisation": Row(admins(303), data={"organisation_id": "", "agreed": "9"}),
+    f"POST {USER}/active": Row(admins(303), data={"active": "false"}),
+    f"POST {USER}/deletion": Row(admins(303)),
+    "POST /admin/organisations": Row(admins(303), data={"name": "{fresh}"}),
+    f"POST {ORGANISATION}": Row(admins(303), data={"name": "{fresh}"}),
+    f"POST {ORGANISATION}/deletion": Row(admins(303), data={"agreed": "9"}),
+    "POST /admin/codes": Row(admins(200), data={"uses": "1", "last_day": "2999-01-01"}),
+    "POST /admin/codes/{code_id}/deletion": Row(admins(303)),
+    "POST /admin/settings": Row(admins(303), data=_POLICY),
+}

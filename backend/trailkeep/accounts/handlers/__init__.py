@@ -1,3 +1,3 @@
-from trailkeep.accounts.handlers import account, signing
+from trailkeep.accounts.handlers import account, export, signing
 
-HANDLERS = [*signing.HANDLERS, *account.HANDLERS]
+HANDLERS = [*signing.HANDLERS, *account.HANDLERS, *export.HANDLERS]

@@ -1,0 +1,1 @@
+"""What admins do on their pages, and operators on the command line."""

@@ -1,0 +1,114 @@
+"""Pages that the server renders. They need no script, and set no cookie."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+from urllib.parse import parse_qsl, quote, urlencode
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from litestar import Request
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import Method
+from msgspec import Struct, json
+
+from trailkeep.web.call import Answer, Call
+from trailkeep.web.errors import answer_error
+from trailkeep.web.wording import Wording
+from trailkeep_core.limits import MB
+from trailkeep_core.problems import Problem, ProblemDetails
+from trailkeep_core.wire import Language
+
+T = TypeVar("T")
+View = Callable[["Visit"], Awaitable[Answer]]
+
+_ASSETS = Path(__file__).parent.parent / "static/assets"
+_TEMPLATES = Environment(
+    loader=PackageLoader("trailkeep"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+class Page(Struct, frozen=True):
+    """What a page's route handler has as ``opt["page"]``."""
+
+    name: str
+    method: Method
+    path: str
+
+
+class Visit(Call):
+    """A request for a page. Templates get it as ``visit``, and its wording as ``t``."""
+
+    def __init__(self, request: Request[Any, Any, Any]) -> None:
+        super().__init__(request)
+        wish = request.query_params.get("lang")
+        self._chosen: Language | None = wish if wish in get_args(Language) else None
+        self.language = self._chosen or self.browser.language
+        self.wording = Wording(self.language)
+        self.is_form = request.method == "POST"
+        self.typed: dict[str, str] = {}  # The form that was sent, for showing it again.
+        self.problem: ProblemDetails | None = None
+
+    async def form(self, kind: type[T]) -> T:
+        body = (await self.raw_body(MB)).decode(errors="replace")
+        # PostgreSQL cannot even compare a NUL.
+        self.typed = dict(parse_qsl(body.replace("\0", "").replace("%00", ""), keep_blank_values=True))
+        try:
+            return msgspec.convert(self.typed, kind, strict=False)
+        except msgspec.ValidationError as error:
+            raise Problem("malformed_request", reason=str(error)[:300]) from error
+
+    def link(self, path: str, **query: object) -> str:
+        """Keeps the language that the reader chose."""
+        given = {name: value for name, value in {"lang": self._chosen, **query}.items() if value}
+        return quote(path) + (f"?{urlencode(given)}" if given else "")
+
+    def here(self, **query: object) -> str:
+        """A link to this page, with these parameters changed."""
+        kept = {name: value for name, value in self._request.query_params.items() if name != "done"}
+        address = self.link(self._request.scope["path"]).partition("?")[0]
+        return f"{address}?{urlencode(kept | query)}"
+
+    async def render(self, template: str, /, **values: object) -> Answer:
+        def fill() -> bytes:
+            styles = [f"/assets/{path.name}" for path in _ASSETS.glob("pages-*.css")]
+            common = {"visit": self, "t": self.wording, "settings": self.services.settings, "styles": styles}
+            done = f"done.{self._request.query_params.get('done')}"
+            return _TEMPLATES.get_template(template).render(common | values, done=done).encode()
+
+        headers = {"cache-control": "no-store", "content-language": self.language}
+        status = self.problem.status if self.problem else 200
+        return self.send(await asyncio.to_thread(fill), "text/html", status, headers)
+
+    def redirect(self, path: str, *, done: str) -> Answer:
+        """After a form, so that a reload repeats nothing. The next page shows the message ``done.<done>``."""
+        return self.empty(303, {"location": self.link(path, done=done)})
+
+    async def _renew_session(self) -> None:
+        """Left to the app, since it takes a cookie."""
+
+
+def page(
+    method: Method, path: str, *, again: View | None = None, refusal: str = "problem.jinja"
+) -> Callable[[View], HTTPRouteHandler]:
+    """A refused form is shown by ``again``, with the problem and the input. Failing that, by ``refusal``."""
+
+    def declare(view: View) -> HTTPRouteHandler:
+        async def handle(request: Request[Any, Any, Any]) -> Answer:
+            visit = Visit(request)
+            for attempt in filter(None, (view, again)):
+                try:
+                    return await attempt(visit)
+                except Exception as error:
+                    visit.problem = json.decode(answer_error(request, error).content, type=ProblemDetails)
+            return await visit.render(refusal)
+
+        marker = {"page": Page(view.__name__, method, path)}
+        return HTTPRouteHandler(path, http_method=method, status_code=200, opt=marker)(handle)
+
+    return declare

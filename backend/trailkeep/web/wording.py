@@ -1,0 +1,38 @@
+"""Words, numbers and dates for the pages that the server renders."""
+
+from datetime import UTC, datetime
+
+from trailkeep.wording import catalogue
+from trailkeep_core.problems import ProblemDetails
+from trailkeep_core.wire import Language
+
+
+class Wording:
+    def __init__(self, language: Language) -> None:
+        self._messages = catalogue("pages", language)
+        self._problems = catalogue("problems", language)
+
+    def __call__(self, key: str, /, **facts: object) -> str:
+        """A message with a ``count`` has its singular and its plural on either side of a bar."""
+        forms = self._messages[key].split("|")
+        return self._filled(forms[0 if facts.get("count") == 1 else -1], facts)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._messages
+
+    def problem(self, details: ProblemDetails) -> str:
+        return self._filled(self._problems[details.code], dict(details.facts))
+
+    def number(self, value: int) -> str:
+        return f"{value:,}".replace(",", self._messages["format.thousands"])
+
+    def date(self, at: float) -> str:
+        return datetime.fromtimestamp(at, UTC).strftime(self._messages["format.date"])
+
+    def time(self, at: float) -> str:
+        """In UTC, since only a script could learn the reader's zone."""
+        return f"{self.date(at)}, {datetime.fromtimestamp(at, UTC):%H:%M} UTC"
+
+    def _filled(self, sentence: str, facts: dict[str, object]) -> str:
+        numbers = {name: self.number(fact) for name, fact in facts.items() if isinstance(fact, int)}
+        return sentence.format_map(facts | numbers)
