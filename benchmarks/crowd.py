@@ -105,7 +105,13 @@ def populate(url, count):
         add(schema.memberships, team_id=team, user_id=user, admin=number % 10 == 0, joined_at=now)
         for place, route in enumerate(new_ids(10)):
             title = words()
-            state = {"version": 1, "editing": "everything", "title": title, "folded_text": title.lower()}
+            state = {
+                "version": 1,
+                "stage": "draft",
+                "editing": "everything",
+                "title": title,
+                "folded_text": title.lower(),
+            }
             times = dict.fromkeys(("changed_at", "opened_at", "active_at"), now)
             add(schema.resources, id=route, kind="route", owner_id=user, changed_by=user, **state, **times)
             saved = {"version": 1, "stamps": f'{{"title": ["{user}", {now}]}}'}

@@ -24,6 +24,8 @@ from trailkeep.maps import handlers as maps
 from trailkeep.maps.rules import Maps
 from trailkeep.media import handlers as media
 from trailkeep.pages import handlers as pages
+from trailkeep.publishing import handlers as publishing
+from trailkeep.publishing.erasing import FileErasure
 from trailkeep.routes import handlers as routes
 from trailkeep.settings import Settings, SetupError
 from trailkeep.sharing import handlers as sharing
@@ -35,11 +37,30 @@ from trailkeep.storage.opening import open_database, prepare_database
 from trailkeep.storage.transaction import Clock
 from trailkeep.teams import handlers as teams
 from trailkeep.upkeep.daily import start_cleaning_up
+from trailkeep.upkeep.files import FileCleaner
 from trailkeep.upkeep.sweep import sweep, sweep_each_minute
 from trailkeep.web import handlers as about
 from trailkeep.web.call import Services
 from trailkeep.web.errors import answer_error
 from trailkeep.web.guard import guarded
+
+FEATURES = (
+    about,
+    accounts,
+    admin,
+    groups,
+    history,
+    identity,
+    legal,
+    live,
+    maps,
+    media,
+    pages,
+    publishing,
+    routes,
+    sharing,
+    teams,
+)
 
 
 def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
@@ -63,10 +84,19 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
         async with open_database(url, clock, files, hub) as database:
             app.state.services = Services(settings, clock, database, files, hub)
             await sweep(database, files)
-            runner = Runner(database, clock, {Letter: postman.deliver, Erasure: erase_files})
+            cleaner = FileCleaner(database, files, settings.data)
+            runner = Runner(
+                database,
+                clock,
+                {
+                    Letter: postman.deliver,
+                    Erasure: erase_files,
+                    FileErasure: lambda job: cleaner.delete(job.route_id, [job.sha256]),
+                },
+            )
             work = [sweep_each_minute(database, files), runner.run(hub)]
             tasks = [asyncio.create_task(each) for each in work]
-            tasks.append(await start_cleaning_up(database, files, settings.data))
+            tasks.append(await start_cleaning_up(database, cleaner))
             try:
                 yield
             finally:
@@ -74,9 +104,8 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
                     task.cancel()
                 await asyncio.wait(tasks)
 
-    features = (about, identity, accounts, sharing, teams, routes, history, groups, media, maps, live, pages)
     app = Litestar(
-        route_handlers=[handler for feature in (*features, admin, legal) for handler in feature.HANDLERS],
+        route_handlers=[handler for feature in FEATURES for handler in feature.HANDLERS],
         lifespan=[lifespan],
         exception_handlers={Exception: answer_error},
         openapi_config=None,  # Litestar cannot describe bodies that it does not decode. See web/openapi.py.

@@ -13,8 +13,12 @@ _PREFERENCE = re.compile(r"(?:^|,) *(en|de)(?:-[\w-]*)? *(?:; *q=([01](?:\.\d*)?
 
 @cache
 def catalogue(name: str, language: Language) -> dict[str, str]:
-    path = files("trailkeep_core") / f"messages/{name}.{language}.json"
-    return json.decode(path.read_bytes(), type=dict[str, str])
+    """A catalogue can have parts, as "pages" has "pages_walks"."""
+    messages: dict[str, str] = {}
+    for path in (files("trailkeep_core") / "messages").iterdir():
+        if re.fullmatch(rf"{name}(_\w+)?\.{language}\.json", path.name):
+            messages |= json.decode(path.read_bytes(), type=dict[str, str])
+    return messages
 
 
 def preferred_language(accept_language: str) -> Language:

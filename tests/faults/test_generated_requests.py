@@ -40,6 +40,7 @@ ENDINGS = (
     "delete_team",
     "leave",
     "accept_ownership",
+    "erase_file",
 )
 CODES = permutations(range(9), 5)
 CONDITIONS = ("If-None-Match", "If-Match", "If-Poi-Match", "X-Poi-Lock")
@@ -88,6 +89,7 @@ class Scene:
             "session_id": new_id(),
         }
         headers, sender = {}, self.owner
+        ids["name"] = "muehlenweg"
         if "{team_id}" in case.path:
             ids["team_id"] = (await sender.new_team())[-36:]
         if name in ("get_link_qr", "leave", "accept_ownership"):
@@ -190,7 +192,12 @@ async def test_no_generated_request_gets_a_server_error_or_an_undescribed_answer
     statuses["POST /api/groups/join"].discard(404)  # A generated code is a wrong one.
     for label in ("POST /api/map/cut-out", "POST /api/map/cut-out/pieces"):
         statuses[label].discard(404)  # And a generated area is outside the archive.
-    for label in ("POST /api/links/redeem", "DELETE /api/me", *(f"POST /api/auth/{name}" for name in PROOFS)):
-        statuses[label] -= {403, 404}  # So are a generated secret, and a generated heir's route.
+    for label in (
+        "POST /api/walks/{name}/copies",
+        "POST /api/links/redeem",
+        "DELETE /api/me",
+        *(f"POST /api/auth/{name}" for name in PROOFS),
+    ):
+        statuses[label] -= {403, 404}  # So are a generated secret, walk, or route for an heir.
     assert {label: seen for label, seen in statuses.items() if not seen or seen & STOPPED_EARLY} == {}
     await succeed(server.settings, "check")

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from trailkeep.access import sql
 from trailkeep.identity import rules as identity
 from trailkeep.identity.rules import SESSION_SECONDS, Caller
 from trailkeep.storage.transaction import DAY, HOUR, Transaction
-from trailkeep_core.editing import Editing, hindrance
+from trailkeep_core.editing import Editing, Stage, hindrance
 from trailkeep_core.problems import Problem
 from trailkeep_core.searching import folded
 from trailkeep_core.sharing import Kind, SharedRole, Source
@@ -38,8 +39,10 @@ class Access(Struct, frozen=True, kw_only=True):
     epoch: str
     version: int
     active_at: float
+    stage: Stage
     editing: Editing
     sending_until: float
+    exempt: bool = False  # From the quota.
 
     def allows(self, role: Role) -> bool:
         return is_at_least(self.role, role)
@@ -47,7 +50,7 @@ class Access(Struct, frozen=True, kw_only=True):
     def require_unhindered(self, creator_id: str | None) -> None:
         """For a change to what this person made. It comes after the replay: a receipt stays true."""
         is_own = creator_id == self.user_id
-        if code := hindrance(self.editing, is_owner=self.role == "owner", own_station=is_own):
+        if code := hindrance(self.stage, self.editing, is_owner=self.role == "owner", own_station=is_own):
             raise Problem(code)
 
 
@@ -104,6 +107,13 @@ def role_for(tx: Transaction, resource_id: str, user_id: str) -> Role | None:
     return role_of(tx.rows(sql.USERS_CLAIMS, id=resource_id, user_id=user_id), tx.now)
 
 
+def in_owners_place(tx: Transaction, resource_id: str, owner_id: str, user_id: str) -> Access:
+    """For one change that staff make, or that must not be refused. The caller has checked the right to."""
+    access = _access(tx.rows(sql.USERS_CLAIMS, id=resource_id, user_id=owner_id), tx.now)
+    assert access
+    return replace(access, user_id=user_id, exempt=True)
+
+
 def holders(tx: Transaction, resource_id: str) -> dict[str, dict[Source, SharedRole]]:
     """Everyone with access but the owner, the earliest first, with what each source gives them."""
     by_user = defaultdict(list)
@@ -117,7 +127,7 @@ def create(tx: Transaction, owner_id: str, resource_id: str, kind: Kind) -> bool
     """False if the id is taken."""
     times = {"changed_at": tx.now, "active_at": tx.now, "opened_at": tx.now, "trashed_at": None}
     people = {"owner_id": owner_id, "changed_by": owner_id, "heir_id": None}
-    blank = {"version": 0, "editing": "everything", "title": "", "folded_text": ""}
+    blank = {"version": 0, "stage": "draft", "editing": "everything", "title": "", "folded_text": ""}
     is_new = tx.run(sql.ADD_RESOURCE, id=resource_id, kind=kind, **times, **people, **blank)
     if tx.value(sql.WAS_ERASED, id=resource_id):
         raise Problem("not_found")
@@ -190,6 +200,7 @@ def _access(claims: list[sql.Claim], now: float) -> Access | None:
         epoch=first.epoch,
         version=first.version,
         active_at=first.active_at,
+        stage=first.stage,
         editing=first.editing,
         sending_until=max(claim.sending_until or 0 for claim in claims),
     )

@@ -32,7 +32,7 @@ from trailkeep.storage.schema import (
     users,
 )
 from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, given, matching
-from trailkeep_core.editing import Editing
+from trailkeep_core.editing import Editing, Stage
 from trailkeep_core.sharing import Kind, SharedRole, Source
 
 
@@ -47,6 +47,7 @@ class Claim(Row, frozen=True):
     version: int
     active_at: float
     opened_at: float
+    stage: Stage
     editing: Editing
     epoch: str
     team_role: SharedRole | None
@@ -97,7 +98,7 @@ def _claims(
         select(
             user_id.label("user_id"),
             session_used_at.label("session_used_at"),
-            *resources.c["id", "kind", "owner_id", "version", "active_at", "opened_at", "editing"],
+            *resources.c["id", "kind", "owner_id", "version", "active_at", "opened_at", "stage", "editing"],
             select(server.c.epoch).label("epoch"),
             team_role.label("team_role"),
             *grants.c["source", "role", "used_at", "ends_at", "sending_until"],

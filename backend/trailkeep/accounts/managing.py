@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
+from trailkeep.access.staff import STAFF
 from trailkeep.identity import addresses, users
 from trailkeep.identity import rules as identity
 from trailkeep.identity.sql import USER_BY_EMAIL, User
@@ -14,8 +15,6 @@ from trailkeep.storage.transaction import Transaction
 from trailkeep_core import limits
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Language, ServerRole
-
-STAFF: tuple[ServerRole, ...] = ("admin", "moderator")
 
 _COUNT_ADMINS = Scalar(int, select(func.count()).where(schema.users.c.role == "admin", schema.users.c.active))
 

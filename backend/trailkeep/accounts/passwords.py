@@ -10,7 +10,8 @@ from argon2.exceptions import VerificationError
 from msgspec.structs import replace
 
 from trailkeep.access import rules as access_rules
-from trailkeep.accounts import managing, sessions, tickets
+from trailkeep.access.staff import STAFF
+from trailkeep.accounts import sessions, tickets
 from trailkeep.allowances.rates import Rate
 from trailkeep.identity import addresses, tokens, users
 from trailkeep.identity import rules as identity
@@ -89,7 +90,7 @@ def change(tx: Transaction, caller: Caller, browser: Browser, password_hash: str
 
 def _staff(tx: Transaction, caller: Caller) -> User:
     user = identity.require_locked(tx, caller)
-    if user.role not in managing.STAFF:
+    if user.role not in STAFF:
         raise Problem("staff_only")
     return user
 

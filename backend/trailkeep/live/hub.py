@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+# Announced whenever what the public sees of walks may have changed.
+WALKS = "walks"
+
 
 class Hub:
     def __init__(self) -> None:

@@ -34,6 +34,22 @@ def missing(
     return lacking
 
 
+def without_erased(
+    tx: Transaction,
+    route_id: str,
+    before: StationContent,
+    content: StationContent,
+    set_aside: list[StationContent],
+) -> list[StationContent]:
+    """Refuses content that names an erased file. What is set aside just loses it."""
+    if not set_aside and _named(content) <= _named(before):
+        return []
+    erased = set(tx.values(sql.ERASED_FILES, route_id=route_id))
+    if named := erased.intersection(content.files()):
+        raise Problem("file_erased", sha256=min(named))
+    return [entry.without_files(erased) for entry in set_aside]
+
+
 def _take_back(tx: Transaction, access: Access, sha256: str, kind: MediaKind) -> bool:
     """A restore leaves newer files on the disk, and a device that only saw one has no bytes to send."""
     found = tx.space.left_over(access.resource_id, sha256)

@@ -12,7 +12,7 @@ from trailkeep.storage.expressions import packed
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.content import RouteContent, StationContent
 from trailkeep_core.problems import Problem
-from trailkeep_core.wire import LockInfo, Route, RouteChanges, RouteHead, RouteListing, Station
+from trailkeep_core.wire import LockInfo, Publication, Route, RouteChanges, RouteHead, RouteListing, Station
 
 
 def revision(epoch: str, version: int) -> str:
@@ -96,8 +96,10 @@ def _listing(tx: Transaction, access: Access, row: sql.RouteOverview, people: Di
         owner=people[access.owner_id],
         group_open=row.has_code and activity.keeps_code(tx, access.active_at),
         editing=access.editing,
+        stage=access.stage,
+        publication=json.decode(row.publication, type=Publication) if row.publication else None,
         offered=row.heir_id == access.user_id,
-        lapses_at=row.opened_at + access_rules.LAPSE_SECONDS if row.is_guests else None,
+        lapses_at=row.opened_at + access_rules.LAPSE_SECONDS if row.can_lapse else None,
         epoch=access.epoch,
         version=access.version,
     )

@@ -3,11 +3,13 @@ from sqlalchemy import bindparam, delete, exists, func, insert, or_, select, upd
 from trailkeep.storage.expressions import among
 from trailkeep.storage.schema import (
     codes,
+    erased_files,
     files,
     knocks,
     locks,
     past_epochs,
     paths,
+    publications,
     resources,
     routes,
     server,
@@ -35,10 +37,16 @@ class RouteOverview(RouteRow, frozen=True):
     changed_at: float
     opened_at: float
     heir_id: str | None
-    is_guests: bool
+    publication: str | None
+    can_lapse: bool
     has_code: bool
 
 
+# A route that is public, or waits for a moderator, never lapses.
+_public = publications.alias()
+is_unpublished = (resources.c.stage == "draft") & ~exists().where(
+    _public.c.route_id == resources.c.id, _public.c.live.is_not(None)
+)
 _update_route = update(routes).where(matching(routes, "id"))
 _update_resource = update(resources).where(matching(resources, "id"))
 
@@ -48,10 +56,13 @@ OVERVIEWS = Query(
     select(
         *columns(routes, RouteRow),
         *resources.c["id", "changed_by", "changed_at", "opened_at", "heir_id"],
-        (users.c.role == "guest").label("is_guests"),
+        publications.c.content.label("publication"),
+        ((users.c.role == "guest") & is_unpublished).label("can_lapse"),
         exists().where(codes.c.route_id == routes.c.id).label("has_code"),
     )
-    .select_from(routes.join(resources).join(users, users.c.id == resources.c.owner_id))
+    .select_from(
+        routes.join(resources).join(users, users.c.id == resources.c.owner_id).outerjoin(publications)
+    )
     .where(among(routes.c.id, "ids")),
 )
 ADD_ROUTE = Statement(insert(routes))
@@ -101,6 +112,7 @@ ADD_FILE = Statement(
 NAME_FILES = Statement(
     update(files).where(matching(files, "route_id"), among(files.c.sha256, "hashes")).values(named=True)
 )
+ERASED_FILES = Scalar(str, select(erased_files.c.sha256).where(matching(erased_files, "route_id")))
 UPLOAD_ID = Scalar(str, select(uploads.c.id).where(matching(uploads, "route_id", "user_id", "sha256")))
 
 # Locks

@@ -49,13 +49,14 @@ def save(
         raise Problem("stale")
     before = _CONTENT.decode(row.content) if row else _blank_station(tx, target.route_id)
     content, set_aside = _validated(before, write)
+    set_aside = files.without_erased(tx, target.route_id, before, content, set_aside)
     if missing := files.missing(tx, access, before, [content, *set_aside]):
         locks.protect_send(tx, caller, access, target.lock_key if row else None)
         raise tx.committing(Problem.of(ProblemDetails(code="files_missing", missing=missing)))
 
     if access.sending_until > tx.now:
         access_rules.set_sending(tx, access, 0)
-    saved = _store(tx, access, target.station_id, row, before, content, set_aside)
+    saved = store(tx, access, target.station_id, row, before, content, set_aside)
     return _receipt(tx, access, operation, saved)
 
 
@@ -64,7 +65,7 @@ def revive(
 ) -> Receipt:
     access.require_unhindered(row.creator_id)
     blank = _blank_station(tx, access.resource_id)
-    return _receipt(tx, access, operation, _store(tx, access, row.id, row, blank, content, []))
+    return _receipt(tx, access, operation, store(tx, access, row.id, row, blank, content, []))
 
 
 def remove(tx: Transaction, caller: Caller, target: Target, operation: Operation) -> Receipt:
@@ -82,7 +83,7 @@ def remove(tx: Transaction, caller: Caller, target: Target, operation: Operation
     return _receipt(tx, access, operation, removed)
 
 
-def _store(
+def store(
     tx: Transaction,
     access: Access,
     station_id: str,

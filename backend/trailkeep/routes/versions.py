@@ -43,7 +43,7 @@ def keep(
 ) -> None:
     contents = [content, *map(as_json, set_aside)]
     # An owner who has run out of space can still tidy up.
-    count = quota.overdraw if kind == "removed" else quota.charge
+    count = quota.overdraw if kind == "removed" or access.exempt else quota.charge
     count(tx, access.owner_id, sum(len(entry.encode()) + ROW_BYTES for entry in contents))
     for place, entry in enumerate(contents):
         tx.run(

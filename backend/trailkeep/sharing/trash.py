@@ -6,6 +6,7 @@ from trailkeep.groups import codes
 from trailkeep.identity import rules as identity
 from trailkeep.identity.rules import Caller
 from trailkeep.jobs import queue
+from trailkeep.live.hub import WALKS
 from trailkeep.routes import weight
 from trailkeep.sharing import sql
 from trailkeep.storage.transaction import DAY, Transaction
@@ -42,7 +43,7 @@ def restore(tx: Transaction, caller: Caller, resource_id: str) -> None:
     resource = _own(tx, caller, resource_id)
     if resource.trashed_at:
         tx.run(sql.SET_TRASHED, id=resource_id, trashed_at=None, opened_at=tx.now)
-        tx.changed.update([resource.owner_id, *access_rules.holders(tx, resource_id)])
+        tx.changed.update([WALKS, resource.owner_id, *access_rules.holders(tx, resource_id)])
 
 
 def delete_for_good(tx: Transaction, caller: Caller, resource_id: str) -> None:
@@ -68,7 +69,7 @@ def erase(tx: Transaction, resource_id: str) -> None:
 def _tell_everyone(tx: Transaction, resource_id: str) -> sql.Resource:
     access_rules.lock_resource(tx, resource_id)
     [resource] = tx.rows(sql.RESOURCE, id=resource_id)
-    tx.changed.update([resource_id, resource.owner_id, *access_rules.holders(tx, resource_id)])
+    tx.changed.update([WALKS, resource_id, resource.owner_id, *access_rules.holders(tx, resource_id)])
     return resource
 
 

@@ -130,6 +130,15 @@ class FileStore:
         sync(original.parent)
         self.discard(upload_id)
 
+    def adopt(self, source: Path, route_id: str, sha256: str) -> None:
+        """Links a durable file that never changes as one of a route's originals."""
+        original = self.original(route_id, sha256)
+        original.parent.mkdir(exist_ok=True)
+        with suppress(FileExistsError):
+            original.hardlink_to(source)
+        sync(original.parent)
+        sync(original.parent.parent)
+
     def discard(self, upload_id: str) -> None:
         self._partial(upload_id).unlink(missing_ok=True)
 

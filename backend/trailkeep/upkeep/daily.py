@@ -9,14 +9,12 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from trailkeep.access import rules as access
 from trailkeep.identity.rules import SESSION_SECONDS
 from trailkeep.sharing import trash
 from trailkeep.storage.database import Database
 from trailkeep.storage.expressions import packed
-from trailkeep.storage.files import FileStore
 from trailkeep.storage.statements import Scalar, Statement
 from trailkeep.storage.transaction import DAY, HOUR, Transaction
 from trailkeep.upkeep import daily_sql as sql
@@ -59,9 +57,9 @@ async def clean_up(database: Database, files: FileCleaner) -> bool:
     return finished
 
 
-async def start_cleaning_up(database: Database, files: FileStore, data: Path) -> asyncio.Task[None]:
+async def start_cleaning_up(database: Database, cleaner: FileCleaner) -> asyncio.Task[None]:
     """Returns after the first round, unless that is a long one, which then goes on while serving."""
-    cleaner, first_done = FileCleaner(database, files, data), asyncio.Event()
+    first_done = asyncio.Event()
 
     async def each_day() -> None:
         while True:

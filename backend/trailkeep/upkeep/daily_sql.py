@@ -16,6 +16,7 @@ from sqlalchemy import (
     update,
 )
 
+from trailkeep.routes.sql import is_unpublished
 from trailkeep.storage.expressions import among
 from trailkeep.storage.schema import (
     erased,
@@ -59,6 +60,7 @@ OLD_TRASH, STILL_OLD_TRASH = _due(resources.c.id, resources.c.trashed_at <= _bef
 LAPSED, STILL_LAPSED = _due(
     resources.c.id,
     resources.c.trashed_at.is_(None),
+    is_unpublished,
     resources.c.opened_at <= _before,
     resources.c.active_at <= _before,
     exists().where(users.c.id == resources.c.owner_id, users.c.role == "guest"),

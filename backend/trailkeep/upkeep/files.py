@@ -56,7 +56,7 @@ class FileCleaner:
             lambda tx: tx.values(sql.ROUTES_WITH_UNNAMED_FILES, before=tx.now - UNUSED_SECONDS)
         ):
             require_unkept(self._data)  # Also beforehand, or these would wait 7 days more as unlisted files.
-            await self._delete(route_id, await self._database.write(partial(_drop_unnamed, route_id)))
+            await self.delete(route_id, await self._database.write(partial(_drop_unnamed, route_id)))
 
     async def remove_unlisted(self) -> None:
         """Files that a restore, a crash or an erased route has left on the disk."""
@@ -78,9 +78,9 @@ class FileCleaner:
         if found != known:
             await asyncio.to_thread(self._write_notes, found)
         for route_id, old in due.items():
-            await self._delete(route_id, old)
+            await self.delete(route_id, old)
 
-    async def _delete(self, route_id: str, hashes: list[str]) -> None:
+    async def delete(self, route_id: str, hashes: list[str]) -> None:
         require_unkept(self._data)
         for start in range(0, len(hashes), BATCH):
             await self._database.write(partial(self._hide, route_id, hashes[start : start + BATCH]))

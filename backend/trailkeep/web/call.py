@@ -37,7 +37,11 @@ _COOKIE = re.compile(rb"(?:^|;) *" + COOKIE.encode() + rb"=([\w.-]+)")
 # Ids and hashes have exactly one spelling.
 ID = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}")
 SHA256 = re.compile("[0-9a-f]{64}")
-PATH_PATTERNS = {"sha256": SHA256, "role": re.compile("(?:viewer|editor)")}  # Anything else is an id.
+PATH_PATTERNS = {
+    "sha256": SHA256,
+    "role": re.compile("(?:viewer|editor)"),
+    "name": re.compile("[a-z0-9-]{1,80}"),
+}  # Anything else is an id.
 KEY_CHARACTERS = 200
 SILENCE_SECONDS = 120
 
@@ -113,6 +117,11 @@ class Call:
         """For links that go to other people. Unlike ``public_origin``, no header has a say in it."""
         host, port = self._request.scope.get("server") or ("localhost", None)
         return self.services.settings.public_origin or self.services.settings.origin_at(host, port)
+
+    @property
+    def mail_origin(self) -> str | None:
+        """None on a server with no mail."""
+        return self.configured_origin if self.services.settings.smtp_url else None
 
     def operation(self) -> Operation:
         """Call it after reading the body. The lock's key is left out: a repeat may come with another."""

@@ -1,10 +1,12 @@
 """What people write into a station or a route: its normal form, its limits and its fingerprint."""
 
 import re
+from collections.abc import Container
 from hashlib import sha256
 from typing import Annotated, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct, json
+from msgspec.structs import replace
 
 from trailkeep_core import limits
 from trailkeep_core.geometry import PathSummary, Position, on_earth, rounded
@@ -68,6 +70,13 @@ class StationContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="s
 
     def files(self) -> list[str]:
         return [photo.sha256 for photo in self.photos] + [sound.sha256 for sound in self.recordings]
+
+    def without_files(self, hashes: Container[str]) -> "StationContent":
+        return replace(
+            self,
+            photos=tuple(photo for photo in self.photos if photo.sha256 not in hashes),
+            recordings=tuple(sound for sound in self.recordings if sound.sha256 not in hashes),
+        )
 
 
 class RouteContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="route"):

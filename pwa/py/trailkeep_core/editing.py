@@ -1,15 +1,18 @@
-"""What an owner lets the others change. The server enforces it, and the device shows it."""
+"""What keeps an editor from changing a route. The server enforces it, and the device shows it."""
 
 from typing import Literal, TypeAlias
 
 from trailkeep_core.problems import Code
 
 Editing: TypeAlias = Literal["everything", "own_stations", "paused"]
-HINDRANCES: tuple[Code, ...] = ("editing_paused", "not_your_station")
+Stage: TypeAlias = Literal["draft", "submitted", "published"]
+HINDRANCES: tuple[Code, ...] = ("editing_paused", "not_your_station", "under_review", "route_published")
 
 
-def hindrance(editing: Editing, *, is_owner: bool, own_station: bool) -> Code | None:
+def hindrance(stage: Stage, editing: Editing, *, is_owner: bool, own_station: bool) -> Code | None:
     """A new station is one's own, and the route's title, description and path are nobody's."""
+    if stage != "draft":
+        return "under_review" if stage == "submitted" else "route_published"
     if is_owner:
         return None
     if editing == "paused":

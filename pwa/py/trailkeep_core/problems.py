@@ -97,6 +97,19 @@ Code: TypeAlias = Literal[
     "heir_gone",
     "number_invalid",
     "date_invalid",
+    # Publishing
+    "under_review",
+    "route_published",
+    "no_stations",
+    "stations_unplaced",
+    "consent_missing",
+    "credit_too_long",
+    "changed_since_preview",
+    "not_submitted",
+    "reason_invalid",
+    "copies_forbidden",
+    "file_erased",
+    "report_invalid",
     # Maps
     "no_offline_map",
     # Files

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from trailkeep_core.content import Content, Photo, Recording, RouteContent, StationContent
-from trailkeep_core.editing import Editing
+from trailkeep_core.editing import Editing, Stage
 from trailkeep_core.geometry import Path, PathSummary, Position
 from trailkeep_core.maps import MapArchive
 
@@ -101,6 +101,28 @@ class LockInfo(Answer, frozen=True):
     holder: Person
 
 
+class Origin(Answer, frozen=True):
+    """The published walk that a route was copied from."""
+
+    name: str
+    edition: int
+    title: str
+    credit: str
+
+
+class Publication(Answer, frozen=True, kw_only=True):
+    """How things stand between a route and the public."""
+
+    name: str | None = None  # The walk is at /walks/{name}, from its first approval on.
+    edition: int = 0  # The last that was approved.
+    live: bool = False
+    credit: str = ""  # These two are from the last submission.
+    allow_copies: bool = True
+    returned: str | None = None  # Why the last submission was not approved.
+    withdrawn: str | None = None  # Why a moderator took the walk from the public.
+    based_on: Origin | None = None
+
+
 class RouteHead(Answer, frozen=True, kw_only=True):
     """A route without its stations and the points of its path."""
 
@@ -116,6 +138,8 @@ class RouteHead(Answer, frozen=True, kw_only=True):
     owner: Person
     group_open: bool
     editing: Editing
+    stage: Stage = "draft"
+    publication: Publication | None = None
     offered: bool = False  # The caller has been offered the ownership.
     lapses_at: float | None = None  # A guest's route goes to the trash then, unless someone opens it.
     epoch: str

@@ -258,7 +258,7 @@ def _hindrance(route: StoredRoute, own_station: bool) -> Code | None:
         return None
     if route.head.role == "viewer":
         return "view_only"
-    return hindrance(route.head.editing, is_owner=route.head.mine, own_station=own_station)
+    return hindrance(route.head.stage, route.head.editing, is_owner=route.head.mine, own_station=own_station)
 
 
 async def route_card(tx: Transaction, route: StoredRoute, unsent: list[Change]) -> RouteCard:

@@ -11,12 +11,34 @@ import mediaDe from "../../py/trailkeep_core/messages/media.de.json";
 import mediaEn from "../../py/trailkeep_core/messages/media.en.json";
 import problemsDe from "../../py/trailkeep_core/messages/problems.de.json";
 import problemsEn from "../../py/trailkeep_core/messages/problems.en.json";
+import publishingDe from "../../py/trailkeep_core/messages/publishing.de.json";
+import publishingEn from "../../py/trailkeep_core/messages/publishing.en.json";
 import sharingDe from "../../py/trailkeep_core/messages/sharing.de.json";
 import sharingEn from "../../py/trailkeep_core/messages/sharing.en.json";
+import translationsDe from "../../py/trailkeep_core/messages/translations.de.json";
+import translationsEn from "../../py/trailkeep_core/messages/translations.en.json";
 import type { ProblemDetails } from "../generated/device";
 
-const en = { ...appEn, ...fieldEn, ...filesEn, ...mediaEn, ...accountEn, ...sharingEn };
-const de = { ...appDe, ...fieldDe, ...filesDe, ...mediaDe, ...accountDe, ...sharingDe };
+const en = {
+  ...appEn,
+  ...fieldEn,
+  ...filesEn,
+  ...mediaEn,
+  ...accountEn,
+  ...sharingEn,
+  ...publishingEn,
+  ...translationsEn,
+};
+const de = {
+  ...appDe,
+  ...fieldDe,
+  ...filesDe,
+  ...mediaDe,
+  ...accountDe,
+  ...sharingDe,
+  ...publishingDe,
+  ...translationsDe,
+};
 
 export type Language = "de" | "en";
 export type Message = keyof typeof en;

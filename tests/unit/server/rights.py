@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tests.unit.server import files
 from tests.unit.server.harness import CODE, NEW
+from tests.unit.server.publishing import SUBMISSION
 
 # The first five have no access to the route. The last three are accounts, and the owner runs their team.
 PEOPLE = ("nobody", "guest", "member", "moderator", "admin", "viewer", "editor", "owner")
@@ -149,6 +150,14 @@ ROWS = {
     "GET /api/trash": Row(anyone(200)),
     "POST /api/trash/{resource_id}/restore": Row(answers(404, owner=204), before="trash"),
     "DELETE /api/trash/{resource_id}": Row(answers(404, owner=204), before="trash"),
+    # Publishing it
+    f"PUT {R}/submission": Row(owners(204), SUBMISSION, before="station"),
+    f"DELETE {R}/submission": Row(owners(204)),
+    f"POST {R}/next_edition": Row(owners(204)),
+    f"PUT {R}/publication": Row(owners(204), {"allow_copies": False}),
+    f"DELETE {R}/publication": Row(owners(204)),
+    f"DELETE {R}/media/{{sha256}}": Row(owners(204), before="photo"),
+    "POST /api/walks/{name}/copies": Row(sessions(200), before="walk"),
     # Teams
     "GET /api/people": Row(accounts(200)),
     "GET /api/teams": Row(anyone(200)),

@@ -9,6 +9,7 @@ from tests import maps
 from tests.mail import mailbox
 from tests.unit.server import files
 from tests.unit.server.harness import DAY, new_id, ok, resource, running
+from tests.unit.server.publishing import publish
 from tests.unit.server.rights import ACCEPTED, PEOPLE, ROWS
 from trailkeep.accounts import tickets
 from trailkeep.pages.files import STATIC
@@ -62,7 +63,7 @@ class Scene:
         self.values["sha256"] = (await self.owner.read(self.route))["path_summary"]["sha256"]
 
     async def station(self, person):
-        station = await self.owner.new_station(self.route)
+        station = await self.owner.new_station(self.route, position=[8, 50])
         self.values["station_id"] = station[-36:]
         return station
 
@@ -112,6 +113,11 @@ class Scene:
                 ),
                 204,
             )
+
+    async def walk(self, person):
+        if self.once("walk"):
+            await self.station(person)
+            self.values["name"] = await publish(self.server, self.owner, self.route)
 
     async def trash(self, person):
         ok(await self.owner.delete(resource(self.route)), 204)

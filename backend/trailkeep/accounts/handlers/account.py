@@ -50,7 +50,7 @@ async def delete_me(call: Call) -> Answer:
 async def invite(call: Call) -> Answer:
     """Sends an invitation for 7 days, which ends an earlier one to this address. The owner's account only."""
     write = await call.body(InvitationWrite, BYTES)
-    origin = call.configured_origin if call.services.settings.smtp_url else None
+    origin = call.mail_origin
     await call.write(
         inviting.invite,
         call.resource_id,

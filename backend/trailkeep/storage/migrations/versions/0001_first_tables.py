@@ -51,6 +51,15 @@ def upgrade() -> None:
     )
     op.create_table("policy", sa.Column("content", sa.Text(), nullable=False))
     op.create_table(
+        "reports",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("contact", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_reports"),
+    )
+    op.create_table(
         "server",
         sa.Column("epoch", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("epoch", name="pk_server"),
@@ -141,6 +150,7 @@ def upgrade() -> None:
         sa.Column("opened_at", sa.Double(), nullable=False),
         sa.Column("trashed_at", sa.Double(), nullable=True),
         sa.Column("active_at", sa.Double(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
         sa.Column("editing", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["heir_id"], ["users.id"], name="fk_resources_heir_id", ondelete="SET NULL"),
         sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name="fk_resources_owner_id"),
@@ -179,6 +189,30 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("resource_id", "user_id", name="pk_departures"),
     )
     op.create_index("ix_departures_user_id", "departures", ["user_id"])
+    op.create_table(
+        "editions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("route_id", sa.Text(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("credit", sa.Text(), nullable=False),
+        sa.Column("submitted_at", sa.Double(), nullable=False),
+        sa.Column("approved_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["route_id"], ["resources.id"], name="fk_editions_route_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_editions"),
+        sa.UniqueConstraint("route_id", "number", name="uq_editions_route_id_number"),
+    )
+    op.create_index("ix_editions_approved_at", "editions", ["approved_at"])
+    op.create_table(
+        "erased_files",
+        sa.Column("route_id", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["route_id"], ["resources.id"], name="fk_erased_files_route_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("route_id", "sha256", name="pk_erased_files"),
+    )
     op.create_table(
         "files",
         sa.Column("route_id", sa.Text(), nullable=False),
@@ -281,6 +315,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("route_id", "sha256", name="pk_paths"),
     )
     op.create_table(
+        "publications",
+        sa.Column("route_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("live", sa.BigInteger(), nullable=True),
+        sa.Column("source_id", sa.Text(), nullable=True),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("card", sa.Text(), nullable=False),
+        sa.Column("folded_text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["route_id"], ["resources.id"], name="fk_publications_route_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("route_id", name="pk_publications"),
+        sa.UniqueConstraint("name", name="uq_publications_name"),
+    )
+    op.create_index("ix_publications_source_id", "publications", ["source_id"])
+    op.create_table(
         "receipts",
         sa.Column("resource_id", sa.Text(), nullable=False),
         sa.Column("operation", sa.Text(), nullable=False),
@@ -302,6 +352,15 @@ def upgrade() -> None:
         sa.Column("content", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["id"], ["resources.id"], name="fk_routes_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_routes"),
+    )
+    op.create_table(
+        "signs",
+        sa.Column("short", sa.Text(), nullable=False),
+        sa.Column("route_id", sa.Text(), nullable=False),
+        sa.Column("station_id", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["route_id"], ["resources.id"], name="fk_signs_route_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("short", name="pk_signs"),
+        sa.UniqueConstraint("route_id", "station_id", name="uq_signs_route_id_station_id"),
     )
     op.create_table(
         "stations",
@@ -398,6 +457,15 @@ def upgrade() -> None:
             ["route_id"], ["resources.id"], name="fk_versions_route_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("route_id", "version", "place", name="pk_versions"),
+    )
+    op.create_table(
+        "edition_parts",
+        sa.Column("edition_id", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["edition_id"], ["editions.id"], name="fk_edition_parts_edition_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("edition_id", "version", name="pk_edition_parts"),
     )
     op.execute(sa.table("server", sa.column("epoch")).insert().values(epoch=secrets.token_hex(8)))
     op.execute(sa.table("policy", sa.column("content")).insert().values(content="{}"))

@@ -1,0 +1,1 @@
+"""From a draft to a public walk: submitting, deciding, editions, copies and withdrawal."""
