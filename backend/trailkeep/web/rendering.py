@@ -15,6 +15,7 @@ from msgspec import Struct, json
 
 from trailkeep.web.call import Answer, Call
 from trailkeep.web.errors import answer_error
+from trailkeep.web.scripts import built_script
 from trailkeep.web.wording import Wording
 from trailkeep_core.limits import MB
 from trailkeep_core.problems import Problem, ProblemDetails
@@ -31,6 +32,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["built_script"] = built_script
 
 
 class Page(Struct, frozen=True):
@@ -73,6 +75,11 @@ class Visit(Call):
         kept = {name: value for name, value in self._request.query_params.items() if name != "done"}
         address = self.link(self._request.scope["path"]).partition("?")[0]
         return f"{address}?{urlencode(kept | query)}"
+
+    def base_map(self) -> dict[str, object]:
+        settings, maps = self.services.settings, self.state.maps
+        archive = msgspec.to_builtins(maps.about) if maps else None
+        return {"tile_url": settings.tile_url, "tile_credit": settings.tile_credit, "archive": archive}
 
     async def render(self, template: str, /, **values: object) -> Answer:
         def fill() -> bytes:

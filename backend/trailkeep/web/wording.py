@@ -20,6 +20,9 @@ class Wording:
     def __contains__(self, key: str) -> bool:
         return key in self._messages
 
+    def starting(self, *prefixes: str) -> dict[str, str]:
+        return {key: message for key, message in self._messages.items() if key.startswith(prefixes)}
+
     def problem(self, details: ProblemDetails) -> str:
         return self._filled(self._problems[details.code], dict(details.facts))
 

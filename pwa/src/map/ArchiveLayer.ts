@@ -1,5 +1,4 @@
 import L from "leaflet";
-import { online } from "../device/signal";
 import {
   type FromDrawer,
   type Look,
@@ -23,7 +22,12 @@ export class ArchiveLayer extends L.GridLayer {
   private readonly shown = new Map<number, Shown>();
   private lastId = 0;
 
-  constructor(origin: Origin, look: Look, pane: string) {
+  constructor(
+    origin: Origin,
+    look: Look,
+    pane: string,
+    private readonly isOnline: () => boolean,
+  ) {
     super({ attribution: textElement(origin.archive.credit).innerHTML, tileSize: TILE_PX, pane, zIndex: 0 });
     this.worker.onmessage = ({ data }) => this.receive(data);
     this.send({ origin, look });
@@ -34,7 +38,7 @@ export class ArchiveLayer extends L.GridLayer {
   /** Without taking away what is there. */
   drawAgain(isStale = (_: Zxy) => true): void {
     for (const [id, { tile }] of this.shown) {
-      if (isStale(tile)) this.send({ draw: id, tile, online: online.peek() });
+      if (isStale(tile)) this.send({ draw: id, tile, online: this.isOnline() });
     }
   }
 
@@ -42,7 +46,7 @@ export class ArchiveLayer extends L.GridLayer {
     const tile = { z, x, y };
     const canvas = Object.assign(document.createElement("canvas"), { width: 0, height: 0 });
     this.shown.set(++this.lastId, { tile, canvas, done });
-    this.send({ draw: this.lastId, tile, online: online.peek() });
+    this.send({ draw: this.lastId, tile, online: this.isOnline() });
     return canvas;
   }
 

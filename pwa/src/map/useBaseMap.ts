@@ -108,7 +108,7 @@ function useArchive(map: MapRef, origin?: Origin): void {
     const pane = origin.archive.tile_type === "mvt" ? "vector" : "tilePane";
     if (!shown.getPane(pane)) shown.createPane(pane);
     const look = { dark: dark.value, language: language.value, pixelRatio: Math.min(2, devicePixelRatio) };
-    const created = new ArchiveLayer(origin, look, pane).addTo(shown);
+    const created = new ArchiveLayer(origin, look, pane, () => online.peek()).addTo(shown);
     setLayer(created);
     return () => void created.remove();
   }, [JSON.stringify(origin), dark.value, language.value]);

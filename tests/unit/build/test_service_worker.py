@@ -46,12 +46,12 @@ def status(page, url, method="GET"):
 
 def test_every_built_file_is_kept_and_nothing_else_is_answered(page, site):
     names = {path.relative_to(site).as_posix() for path in files_in(site)} - {"sw.js", "index.html"}
-    [for_rendered_pages] = (name for name in names if name.startswith("assets/pages-"))
-    names.remove(for_rendered_pages)
+    for_rendered_pages = {name for name in names if name.startswith(("assets/pages-", "assets/public/"))}
+    names -= for_rendered_pages
     assert page.evaluate(INSTALL) == "activated"
     shutil.rmtree(site)
     assert {status(page, url) for url in ["/", "/?from=mail", *(f"/{name}" for name in names)]} == {200}
-    assert status(page, "/api/health") == status(page, f"/{for_rendered_pages}") == 404
+    assert {status(page, f"/{name}") for name in ["api/health", *for_rendered_pages]} == {404}
     assert status(page, "/", "POST") == 501
 
 
