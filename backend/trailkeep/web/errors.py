@@ -40,6 +40,9 @@ _CODES: dict[int, tuple[Code, ...]] = {
         "under_review",
         "route_published",
         "copies_forbidden",
+        "contributions_off",
+        "contributions_closed",
+        "votes_need_account",
     ),
     404: (
         "not_found",
@@ -66,6 +69,9 @@ _CODES: dict[int, tuple[Code, ...]] = {
         "team_full",
         "owner_cannot_leave",
         "not_submitted",
+        "votes_would_be_lost",
+        "too_many_waiting",
+        "last_category",
     ),
     410: (
         "station_removed",
@@ -75,8 +81,9 @@ _CODES: dict[int, tuple[Code, ...]] = {
         "mail_code_lapsed",
         "mail_spent",
         "file_erased",
+        "contribution_removed",
     ),
-    412: ("stale", "tus_version_unknown", "changed_since_preview"),
+    412: ("stale", "tus_version_unknown", "changed_since_preview", "contribution_changed"),
     413: (
         "request_too_large",
         "photo_too_large",

@@ -38,6 +38,8 @@ class Policy(Answer, frozen=True, kw_only=True):
     reach_outside: bool = True  # Whether codes, links and invitations work outside the owner's organisation.
     open_registration: bool = True
     guests_upload: bool = True  # Whether guests may put routes on the server.
+    contributions: bool = True
+    votes_need_account: bool = False
 
 
 class Config(Answer, frozen=True):
