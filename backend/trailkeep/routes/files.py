@@ -69,4 +69,4 @@ def _take_back(tx: Transaction, access: Access, sha256: str, kind: MediaKind) ->
 
 def _named(content: StationContent) -> set[tuple[str, MediaKind]]:
     named: set[tuple[str, MediaKind]] = {(photo.sha256, "photo") for photo in content.photos}
-    return named | {(recording.sha256, "recording") for recording in content.recordings}
+    return named | {(recording.sha256, "recording") for recording in content.all_recordings()}

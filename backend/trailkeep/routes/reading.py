@@ -88,6 +88,8 @@ def _listing(tx: Transaction, access: Access, row: sql.RouteOverview, people: Di
         title=content.title,
         description=content.description,
         path_summary=content.path,
+        language=content.language,
+        translations=content.translations,
         revision=revision(access.epoch, row.version),
         content_version=row.version,
         changed=versions.read_stamps(row.stamps, people),

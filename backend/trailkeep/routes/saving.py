@@ -1,4 +1,4 @@
-"""Saves a route's own fields: title, description and path."""
+"""Saves a route's own fields: title, description, path, language and translations."""
 
 from msgspec import UNSET, Struct, json
 from msgspec.structs import replace
@@ -15,9 +15,10 @@ from trailkeep.identity.sql import User
 from trailkeep.routes import activity, sql, versions
 from trailkeep.routes.reading import revision
 from trailkeep.storage.transaction import Transaction
-from trailkeep_core.content import RouteContent
+from trailkeep_core.content import RouteContent, check_languages
 from trailkeep_core.geometry import pack_path
 from trailkeep_core.problems import Code, Problem
+from trailkeep_core.translations import all_words
 from trailkeep_core.wire import Receipt, RouteFields, RouteWrite
 
 ROUTES_PER_USER = Rate("routes_by_user", 60)
@@ -45,8 +46,10 @@ class PackedWrite:
 
     def _pack(self, fields: RouteFields) -> dict[str, object]:
         changes: dict[str, object] = {"title": fields.title}
-        if fields.description is not UNSET:
-            changes["description"] = fields.description
+        for name in ("description", "language", "translations"):
+            if (value := getattr(fields, name)) is not UNSET:
+                changes[name] = value
+        check_languages(fields.translations or ())
         if fields.path is not UNSET:
             changes["path"] = None
             if packed := pack_path(fields.path or []):
@@ -120,7 +123,7 @@ def _save(
     versions.keep(tx, access, version, None, "saved", stored, set_aside)
     stamps = versions.restamp(tx, access, before.stamps, before.content, content)
     tx.run(sql.SET_ROUTE, id=route_id, version=version, stamps=stamps, content=stored)
-    access_rules.set_title(tx, route_id, content.title, content.description)
+    access_rules.set_title(tx, route_id, content.title, " ".join(all_words(content)[1:]))
     receipt = Receipt(
         operation=operation.key,
         id=route_id,

@@ -18,9 +18,10 @@ from trailkeep.identity.rules import Caller
 from trailkeep.routes import activity, files, locks, sql, versions
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core import limits, ranks
-from trailkeep_core.content import StationContent, fingerprint
+from trailkeep_core.content import StationContent, check_languages, fingerprint
 from trailkeep_core.problems import Problem, ProblemDetails
 from trailkeep_core.searching import folded
+from trailkeep_core.translations import titles
 from trailkeep_core.wire import Receipt, StationFields, StationWrite
 
 _CONTENT = json.Decoder(StationContent)
@@ -103,7 +104,7 @@ def store(
         sql.SET_STATION if row else sql.ADD_STATION,
         saved,
         route_id=route_id,
-        folded_title=folded(content.title),
+        folded_title=folded(" ".join(titles(content))),
     )
     is_added = row is None or row.removed
     if is_added or content.rank != before.rank:
@@ -158,6 +159,7 @@ def _applied(before: StationContent, fields: StationFields) -> StationContent:
         name: value for name in fields.__struct_fields__ if (value := getattr(fields, name)) is not UNSET
     }
     changes.pop("set_aside", None)
+    check_languages(fields.translations or ())  # Normalising takes time for each.
     return replace(before, **changes).normalised()
 
 

@@ -11,7 +11,7 @@ from trailkeep.identity.directory import Directory
 from trailkeep.routes import sql
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core import limits
-from trailkeep_core.content import RouteContent, StationContent
+from trailkeep_core.content import RouteContent, StationContent, differing, parts
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Stamp
 
@@ -62,9 +62,8 @@ def keep(
 def restamp(tx: Transaction, access: Access, stamps: str | None, before: Content, after: Content) -> str:
     """Stamps the fields that differ. Something new, which has no stamps yet, gets them on all."""
     known = _STAMPS.decode(stamps) if stamps else {}
-    for field in after.__struct_fields__:
-        if field not in known or getattr(before, field) != getattr(after, field):
-            known[field] = access.user_id, tx.now
+    for name in differing(after, before) if known else parts(after):
+        known[name] = access.user_id, tx.now
     return json.encode(known).decode()
 
 

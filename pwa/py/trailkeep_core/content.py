@@ -1,7 +1,7 @@
 """What people write into a station or a route: its normal form, its limits and its fingerprint."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection, Container, Iterator
 from hashlib import sha256
 from typing import Annotated, TypeAlias, TypeVar
 
@@ -18,6 +18,11 @@ Sha256: TypeAlias = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)
 # Word processors paste a manual line break as a vertical tab, and a page break as a form feed.
 _LINE_BREAK = re.compile(r"\r\n?|[\v\f]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+# A language tag of RFC 5646, in its usual case only, so that no language has two spellings.
+_TAG = re.compile(
+    r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2}|-[0-9]{3})?(-[a-z0-9]{5,8}|-[0-9][a-z0-9]{3})*(-x(-[a-z0-9]{1,8})+)?"
+)
+_TAG_CHARACTERS = 35
 
 
 class Photo(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,6 +38,43 @@ class Recording(Struct, frozen=True, forbid_unknown_fields=True):
 File = TypeVar("File", Photo, Recording)
 
 
+class StationTranslation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A station in one more language. Whatever is empty is shown in the main language."""
+
+    title: str = ""
+    text: str = ""
+    captions: dict[Sha256, str] = {}  # By the station's photo.
+    recordings: tuple[Recording, ...] = ()
+
+    def normalised(self, photos: tuple[Photo, ...]) -> "StationTranslation":
+        captions = {photo.sha256: paragraphs(self.captions.get(photo.sha256, "")) for photo in photos}
+        return StationTranslation(
+            title=one_line(self.title),
+            text=paragraphs(self.text),
+            captions={sha256: caption for sha256, caption in sorted(captions.items()) if caption},
+            recordings=_tidied(self.recordings),
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.title or self.text or self.captions or self.recordings)
+
+    def words(self) -> list[str]:
+        return [self.title, self.text, *self.captions.values(), *(r.transcript for r in self.recordings)]
+
+
+class RouteTranslation(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An empty one is kept: it says that the route is to be translated into its language."""
+
+    title: str = ""
+    description: str = ""
+
+    def normalised(self) -> "RouteTranslation":
+        return RouteTranslation(title=one_line(self.title), description=paragraphs(self.description))
+
+    def words(self) -> list[str]:
+        return [self.title, self.description]
+
+
 class StationContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="station"):
     title: str
     rank: str
@@ -41,9 +83,14 @@ class StationContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="s
     radius_m: float = 25.0
     photos: tuple[Photo, ...] = ()
     recordings: tuple[Recording, ...] = ()
+    translations: dict[str, StationTranslation] = {}  # By language tag.
 
     def normalised(self) -> "StationContent":
         """The form that is stored, compared and hashed. Of a subclass, it gives the content alone."""
+        translations = {}
+        for tag in sorted(self.translations):
+            if translation := self.translations[tag].normalised(self.photos):
+                translations[tag] = translation
         return StationContent(
             title=one_line(self.title),
             rank=self.rank,
@@ -51,13 +98,12 @@ class StationContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="s
             position=self.position and rounded(self.position),
             radius_m=round(float(self.radius_m), 1),
             photos=_once_each([Photo(p.sha256, paragraphs(p.caption)) for p in self.photos]),
-            recordings=_once_each([Recording(r.sha256, paragraphs(r.transcript)) for r in self.recordings]),
+            recordings=_tidied(self.recordings),
+            translations=translations,
         )
 
     def check(self) -> None:
-        _check_words(
-            self.title, self.text, *(p.caption for p in self.photos), *(r.transcript for r in self.recordings)
-        )
+        _check_words(self)
         if self.position and not on_earth(*self.position):
             raise Problem("position_invalid", value=str(list(self.position)))
         least, most = limits.RADIUS_METRES
@@ -65,32 +111,62 @@ class StationContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="s
             raise Problem("radius_invalid", least=least, most=most)
         if not is_rank(self.rank):
             raise Problem("rank_invalid")
-        if len(self.photos) + len(self.recordings) > limits.FILES_PER_STATION:
+        if len(self.files()) > limits.FILES_PER_STATION:
             raise Problem("too_many_files", limit=limits.FILES_PER_STATION)
 
+    def words(self) -> list[str]:
+        """The texts in the main language, the title first."""
+        return [
+            self.title,
+            self.text,
+            *(p.caption for p in self.photos),
+            *(r.transcript for r in self.recordings),
+        ]
+
+    def all_recordings(self) -> Iterator[Recording]:
+        """Those of every language."""
+        yield from self.recordings
+        for translation in self.translations.values():
+            yield from translation.recordings
+
     def files(self) -> list[str]:
-        return [photo.sha256 for photo in self.photos] + [sound.sha256 for sound in self.recordings]
+        return [photo.sha256 for photo in self.photos] + [sound.sha256 for sound in self.all_recordings()]
 
     def without_files(self, hashes: Container[str]) -> "StationContent":
+        def kept(files: tuple[File, ...]) -> tuple[File, ...]:
+            return tuple(file for file in files if file.sha256 not in hashes)
+
+        translations = {
+            tag: replace(translation, recordings=kept(translation.recordings))
+            for tag, translation in self.translations.items()
+        }
         return replace(
-            self,
-            photos=tuple(photo for photo in self.photos if photo.sha256 not in hashes),
-            recordings=tuple(sound for sound in self.recordings if sound.sha256 not in hashes),
-        )
+            self, photos=kept(self.photos), recordings=kept(self.recordings), translations=translations
+        ).normalised()
 
 
 class RouteContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="route"):
     title: str
     description: str = ""
     path: PathSummary | None = None
+    language: str = "en"  # The main one: that of these texts, and of the stations' own.
+    translations: dict[str, RouteTranslation] = {}  # By language tag.
 
     def normalised(self) -> "RouteContent":
         return RouteContent(
-            title=one_line(self.title), description=paragraphs(self.description), path=self.path
+            title=one_line(self.title),
+            description=paragraphs(self.description),
+            path=self.path,
+            language=self.language,
+            translations={tag: self.translations[tag].normalised() for tag in sorted(self.translations)},
         )
 
     def check(self) -> None:
-        _check_words(self.title, self.description)
+        check_languages([self.language])
+        _check_words(self)
+
+    def words(self) -> list[str]:
+        return [self.title, self.description]
 
     def files(self) -> list[str]:
         return [self.path.sha256] if self.path else []
@@ -99,17 +175,36 @@ class RouteContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="rou
 Content: TypeAlias = StationContent | RouteContent
 
 
+def parts(content: Content) -> dict[str, object]:
+    """The fields by name, with each translation as a field of its own: "translations/tr"."""
+    fields = (StationContent if isinstance(content, StationContent) else RouteContent).__struct_fields__
+    named = {field: getattr(content, field) for field in fields if field != "translations"}
+    for tag, translation in content.translations.items():
+        named[f"translations/{tag}"] = translation
+    return named
+
+
 def differing(content: Content, other: Content | None) -> list[str]:
-    """The names of the fields that differ. None do if there is nothing to compare with."""
-    return [f for f in content.__struct_fields__ if other and getattr(content, f) != getattr(other, f)]
+    """The names of the parts that differ. None do if there is nothing to compare with."""
+    these, those = parts(content), parts(other or content)
+    return [name for name in these | those if these.get(name) != those.get(name)]
 
 
 def fingerprint(station: StationContent) -> str:
     """SHA-256 over every field of normalised content. Files count by the hashes of their bytes."""
     place = (station.position, station.radius_m, station.rank)
+    files = (station.photos, station.recordings)
     return sha256(
-        json.encode((station.title, station.text, *place, station.photos, station.recordings))
+        json.encode((station.title, station.text, *place, *files, station.translations))
     ).hexdigest()
+
+
+def check_languages(tags: Collection[str]) -> None:
+    if len(tags) > limits.TRANSLATIONS:
+        raise Problem("too_many_languages", limit=limits.TRANSLATIONS)
+    for tag in tags:
+        if len(tag) > _TAG_CHARACTERS or not _TAG.fullmatch(tag):
+            raise Problem("language_invalid", value=tag[:_TAG_CHARACTERS])
 
 
 def paragraphs(text: str) -> str:
@@ -129,10 +224,16 @@ def _once_each(files: list[File]) -> tuple[File, ...]:
     return tuple(first.values())
 
 
-def _check_words(title: str, *texts: str) -> None:
-    if not title:
+def _tidied(recordings: tuple[Recording, ...]) -> tuple[Recording, ...]:
+    return _once_each([Recording(each.sha256, paragraphs(each.transcript)) for each in recordings])
+
+
+def _check_words(content: Content) -> None:
+    if not content.title:
         raise Problem("title_missing")
-    if len(title) > limits.TITLE_CHARACTERS:
-        raise Problem("title_too_long", limit=limits.TITLE_CHARACTERS)
-    if any(len(text) > limits.TEXT_CHARACTERS for text in texts):
-        raise Problem("text_too_long", limit=limits.TEXT_CHARACTERS)
+    check_languages(content.translations)
+    for each in (content, *content.translations.values()):
+        if len(each.title) > limits.TITLE_CHARACTERS:
+            raise Problem("title_too_long", limit=limits.TITLE_CHARACTERS)
+        if max(map(len, each.words())) > limits.TEXT_CHARACTERS:
+            raise Problem("text_too_long", limit=limits.TEXT_CHARACTERS)

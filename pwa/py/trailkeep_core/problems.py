@@ -34,6 +34,8 @@ Code: TypeAlias = Literal[
     "too_many_points",
     "too_many_stations",
     "too_many_files",
+    "too_many_languages",
+    "language_invalid",
     # Saving
     "stale",
     "station_removed",

@@ -4,7 +4,15 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from trailkeep_core.content import Content, Photo, Recording, RouteContent, StationContent
+from trailkeep_core.content import (
+    Content,
+    Photo,
+    Recording,
+    RouteContent,
+    RouteTranslation,
+    StationContent,
+    StationTranslation,
+)
 from trailkeep_core.editing import Editing, Stage
 from trailkeep_core.geometry import Path, PathSummary, Position
 from trailkeep_core.maps import MapArchive
@@ -93,7 +101,7 @@ class Station(StationContent, frozen=True, kw_only=True):
     id: str
     fingerprint: str
     version: int  # The route's version at this station's last save.
-    changed: dict[str, Stamp]  # By the name of the content's field.
+    changed: dict[str, Stamp]  # By the name of the content's field, or "translations/" and a tag.
     mine: bool = True  # Whether the caller made it.
 
 
@@ -132,9 +140,11 @@ class RouteHead(Answer, frozen=True, kw_only=True):
     title: str
     description: str
     path_summary: PathSummary | None
-    revision: str  # The ETag without its quotes. Only title, description and path move it.
+    language: str = "en"
+    translations: dict[str, RouteTranslation] = {}
+    revision: str  # The ETag without its quotes. Only the route's own fields move it.
     content_version: int  # The version at which they were last saved.
-    changed: dict[str, Stamp]  # By "title", "description" and "path".
+    changed: dict[str, Stamp]  # As a station's.
     role: Role
     mine: bool
     owner: Person
@@ -148,7 +158,13 @@ class RouteHead(Answer, frozen=True, kw_only=True):
     version: int  # Counts every save of the route or of one of its stations.
 
     def content(self) -> RouteContent:
-        return RouteContent(title=self.title, description=self.description, path=self.path_summary)
+        return RouteContent(
+            title=self.title,
+            description=self.description,
+            path=self.path_summary,
+            language=self.language,
+            translations=self.translations,
+        )
 
 
 class Route(RouteHead, frozen=True, kw_only=True):
@@ -182,6 +198,8 @@ class RouteFields(Request, frozen=True, kw_only=True):
     title: str
     description: str | UnsetType = UNSET
     path: Path | UnsetType | None = UNSET
+    language: str | UnsetType = UNSET
+    translations: dict[str, RouteTranslation] | UnsetType = UNSET  # It replaces all that there were.
 
 
 class RouteWrite(RouteFields, frozen=True, kw_only=True):
@@ -198,6 +216,7 @@ class StationFields(Request, frozen=True, kw_only=True):
     radius_m: float | UnsetType = UNSET
     photos: tuple[Photo, ...] | UnsetType = UNSET
     recordings: tuple[Recording, ...] | UnsetType = UNSET
+    translations: dict[str, StationTranslation] | UnsetType = UNSET  # It replaces all that there were.
 
 
 class StationWrite(StationFields, frozen=True, kw_only=True):

@@ -119,18 +119,12 @@ class Change(Struct, frozen=True, kw_only=True):
 
     def setting_aside(self, lost: Content) -> "Change":
         """The server takes only so many. The first always stays, since the later ones are made from it."""
-        first, *later = dict.fromkeys((*self.set_aside, lost))
+        first, *later = self.set_aside if lost in self.set_aside else (*self.set_aside, lost)
         return replace(self, set_aside=(first, *later[1 - limits.SET_ASIDE :]))
 
     def without_set_aside_file(self, sha256: str) -> "Change":
-        def without(lost: Content) -> Content:
-            if not isinstance(lost, StationContent):
-                return lost
-            photos = tuple(photo for photo in lost.photos if photo.sha256 != sha256)
-            recordings = tuple(sound for sound in lost.recordings if sound.sha256 != sha256)
-            return replace(lost, photos=photos, recordings=recordings)
-
-        return replace(self, set_aside=tuple(map(without, self.set_aside)))
+        kept = (c.without_files({sha256}) if isinstance(c, StationContent) else c for c in self.set_aside)
+        return replace(self, set_aside=tuple(kept))
 
     def rebased(self, current: Content) -> "Change":
         return replace(self, baseline=current, refusal=None, after_restore=False)

@@ -11,7 +11,7 @@ from typing import cast
 from msgspec import Raw
 from msgspec.structs import replace
 
-from trailkeep_core.content import RouteContent
+from trailkeep_core.content import RouteContent, differing, parts
 from trailkeep_core.geometry import PathSummary
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Epoch, Me, Receipt, RouteChanges, RouteHead, RouteListing, Stamp
@@ -109,11 +109,9 @@ async def apply_receipt(tx: Transaction, change: Change, operation: Operation, r
         return
     me = (await profile(tx)).me
     stamp = Stamp(me.name if me else "", receipt.saved_at, mine=True)
-    changed = (before.changed if before else {}) | {
-        field: stamp
-        for field in content.__struct_fields__
-        if before is None or getattr(before, field) != getattr(content, field)
-    }
+    changed = (before.changed if before else {}) | dict.fromkeys(
+        differing(content, before) if before else parts(content), stamp
+    )
     saved = as_station(receipt.id, content, receipt.version)
     await tx.put(stations, receipt.id, replace(saved, changed=changed, mine=before is None or before.mine))
 

@@ -114,7 +114,7 @@ async def cargo(device: Device, draft_id: str, into: str | None = None) -> Cargo
             path_length_m=content.path.length_m if content.path and not into else None,
             stations=len(stations),
             photos=sum(len(station.photos) for station in stations),
-            recordings=sum(len(station.recordings) for station in stations),
+            recordings=sum(len([*station.all_recordings()]) for station in stations),
             bytes=sum(sizes.get(sha256, 0) for sha256 in files) + sum(len(s.text.encode()) for s in stations),
         )
 

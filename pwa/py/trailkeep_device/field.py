@@ -112,7 +112,7 @@ async def _files(tx: Transaction, route_id: str, found: Found) -> list[MediaFile
     kinds: dict[str, MediaKind] = {}
     for station in await views.shown_stations(tx, route_id):
         kinds |= {photo.sha256: "photo" for photo in station.content.photos}
-        kinds |= {recording.sha256: "recording" for recording in station.content.recordings}
+        kinds |= {recording.sha256: "recording" for recording in station.content.all_recordings()}
     return [
         readiness.media_file(found, sha256, kind, here=sha256 in here, on_server=sha256 in on_server)
         for sha256, kind in kinds.items()

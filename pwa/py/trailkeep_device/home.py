@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from trailkeep_core.content import Content, RouteContent, StationContent
+from trailkeep_core.content import Content
 from trailkeep_core.searching import QUERY_CHARACTERS, folded, terms
 from trailkeep_core.sharing import Found
+from trailkeep_core.translations import all_words
 from trailkeep_device import views
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device
@@ -90,16 +91,8 @@ async def _search(
     return [station.title for station in contents.values() if not _lacking(station, lacking)] or None
 
 
-def _lacking(content: RouteContent | StationContent, wanted: Iterable[str]) -> list[str]:
-    if isinstance(content, RouteContent):
-        parts = [content.description]
-    else:
-        parts = [
-            content.text,
-            *(p.caption for p in content.photos),
-            *(r.transcript for r in content.recordings),
-        ]
-    text = " ".join(map(_folded, (content.title, *parts)))
+def _lacking(content: Content, wanted: Iterable[str]) -> list[str]:
+    text = " ".join(map(_folded, all_words(content)))
     return [term for term in wanted if term not in text]
 
 

@@ -48,7 +48,7 @@ async def write(device: Device, change: Change, operation: Operation) -> Receipt
 async def _lost_fields(device: Device, lost: Content, baseline: Content | None) -> dict[str, object]:
     """A former path that this device never fetched is in the history already, so the words go alone."""
     if isinstance(lost, RouteContent) and lost.path and not await device.records.get(FILES, lost.path.sha256):
-        return {"title": lost.title, "description": lost.description}
+        return {name: value for name, value in asdict(lost).items() if name != "path"}
     return await _fields(device, lost, baseline)
 
 

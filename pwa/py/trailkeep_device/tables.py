@@ -48,7 +48,11 @@ class StoredRoute(Struct, frozen=True, kw_only=True):
     withdrawn_at: float | None = None
 
     def shown_content(self) -> RouteContent:
-        return RouteContent(title=self.content.title) if self.withdrawn_at else self.content
+        return (
+            RouteContent(title=self.content.title, language=self.content.language)
+            if self.withdrawn_at
+            else self.content
+        )
 
 
 class TrayItem(Struct, frozen=True, kw_only=True):

@@ -5,7 +5,15 @@ from msgspec import json
 from msgspec.structs import replace
 
 from tests.unit.core.examples import MILL, A, B, C, D, quick, refusal, stations
-from trailkeep_core.content import Photo, Recording, RouteContent, StationContent, fingerprint, paragraphs
+from trailkeep_core.content import (
+    Photo,
+    Recording,
+    RouteContent,
+    StationContent,
+    StationTranslation,
+    fingerprint,
+    paragraphs,
+)
 
 EDITS = [
     ("title", "Alte Muhle 🌾"),
@@ -20,6 +28,11 @@ EDITS = [
     ("photos", (Photo(D, "Südseite"), Photo(B))),
     ("recordings", (Recording(C, "Es klappert"),)),
     ("recordings", (Recording(D, "Es klappert 🎵"),)),
+    ("translations", {"tr": StationTranslation(title="Değirmen")}),
+    ("translations", {"az": StationTranslation(title="Değirmen")}),
+    ("translations", {"tr": StationTranslation(text="Değirmen")}),
+    ("translations", {"tr": StationTranslation(captions={A: "Değirmen"})}),
+    ("translations", {"tr": StationTranslation(recordings=(Recording(D),))}),
 ]
 
 
