@@ -23,6 +23,7 @@ from trailkeep.mail.smtp import Postman
 from trailkeep.maps import handlers as maps
 from trailkeep.maps.rules import Maps
 from trailkeep.media import handlers as media
+from trailkeep.moderation import handlers as moderation
 from trailkeep.pages import handlers as pages
 from trailkeep.publishing import handlers as publishing
 from trailkeep.publishing.erasing import FileErasure
@@ -55,6 +56,7 @@ FEATURES = (
     live,
     maps,
     media,
+    moderation,
     pages,
     publishing,
     routes,

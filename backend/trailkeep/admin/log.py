@@ -5,7 +5,7 @@ from msgspec import Struct, json
 from trailkeep.access.audit import Deed
 from trailkeep.admin import sql
 from trailkeep.admin.authority import Asker, require_admin
-from trailkeep.admin.paging import Paged, paged
+from trailkeep.storage.paging import Paged, paged
 from trailkeep.storage.transaction import Transaction
 
 

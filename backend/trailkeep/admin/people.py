@@ -12,7 +12,7 @@ from trailkeep.access import audit
 from trailkeep.accounts import deleting, managing
 from trailkeep.admin import organisations, sql
 from trailkeep.admin.authority import Asker, require_admin
-from trailkeep.admin.paging import Paged, paged
+from trailkeep.storage.paging import Paged, paged
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.problems import Problem
 from trailkeep_core.searching import terms

@@ -42,6 +42,10 @@ def admins(status):
     return answers(404, admin=status)
 
 
+def staff(status):
+    return answers(404, moderator=status, admin=status)
+
+
 @dataclass
 class Row:
     """Texts in braces are filled from the scene. ``before`` names a step of the scene, for each person."""
@@ -58,6 +62,7 @@ R = "/api/routes/{route_id}"
 S = R + "/stations/{station_id}"
 X = "/api/resources/{resource_id}"
 TEAM = "/api/teams/{team_id}"
+EDITION = "/moderation/editions/{edition_id}"
 HELD = {"X-Poi-Lock": "{lock_key}", "If-Poi-Match": "{fingerprint}"}
 ACCEPTED, CLOSED = 101, 4404
 
@@ -158,6 +163,19 @@ ROWS = {
     f"DELETE {R}/publication": Row(owners(204)),
     f"DELETE {R}/media/{{sha256}}": Row(owners(204), before="photo"),
     "POST /api/walks/{name}/copies": Row(sessions(200), before="walk"),
+    # Moderation
+    "GET /report": Row(anyone(200)),
+    "POST /report": Row(anyone(303), data={"text": "Kaputt"}),
+    "GET /moderation": Row(staff(200)),
+    "GET /moderation/reports": Row(staff(200)),
+    "POST /moderation/reports/{report_id}/closing": Row(staff(303)),
+    f"GET {EDITION}": Row(staff(200), before="edition"),
+    f"POST {EDITION}/approval": Row(answers(404, moderator=303, admin=409), before="edition"),
+    f"POST {EDITION}/return": Row(staff(422), before="edition"),
+    f"POST {EDITION}/withdrawal": Row(staff(303), data={"reason": "Weil"}, before="edition"),
+    f"POST {EDITION}/owner": Row(admins(422), before="approved_edition"),
+    f"GET {EDITION}/files/{{sha256}}/erasure": Row(staff(200), before="edition"),
+    f"POST {EDITION}/files/{{sha256}}/erasure": Row(staff(422), before="edition"),
     # Teams
     "GET /api/people": Row(accounts(200)),
     "GET /api/teams": Row(anyone(200)),

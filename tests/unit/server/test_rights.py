@@ -9,8 +9,8 @@ from tests import maps
 from tests.mail import mailbox
 from tests.unit.server import files
 from tests.unit.server.harness import DAY, new_id, ok, resource, running
-from tests.unit.server.publishing import publish
-from tests.unit.server.rights import ACCEPTED, PEOPLE, ROWS
+from tests.unit.server.publishing import publish, submit
+from tests.unit.server.rights import ACCEPTED, EDITION, PEOPLE, ROWS
 from trailkeep.accounts import tickets
 from trailkeep.pages.files import STATIC
 from trailkeep_core.areas import cell_of
@@ -118,6 +118,18 @@ class Scene:
         if self.once("walk"):
             await self.station(person)
             self.values["name"] = await publish(self.server, self.owner, self.route)
+
+    async def edition(self, person):
+        if self.once("edition"):
+            await self.photo(person)
+            await self.owner.new_station(
+                self.route, position=[8, 50], photos=[{"sha256": self.values["sha256"]}]
+            )
+            self.values["edition_id"] = await submit(self.server, self.owner, self.route)
+
+    async def approved_edition(self, person):
+        await self.edition(person)
+        await self.people["admin"].post(self.filled(f"{EDITION}/approval"))
 
     async def trash(self, person):
         ok(await self.owner.delete(resource(self.route)), 204)

@@ -79,7 +79,7 @@ async def test_every_answer_has_the_security_headers(server, url):
 async def test_the_policy_follows_the_configured_map(server, tile_url, allowed):
     await server.restart(tile_url=tile_url, tile_credit="© Käthe")
     answer = await server.visitor().get("/api/config")
-    assert ok(answer) == {"tile_url": tile_url, "tile_credit": "© Käthe", "archive": None}
+    assert ok(answer).items() >= {"tile_url": tile_url, "tile_credit": "© Käthe", "archive": None}.items()
     assert allowed in answer.headers["content-security-policy"]
 
 

@@ -8,19 +8,12 @@ from trailkeep.storage.transaction import Transaction, Unit
 from trailkeep.web import rendering
 from trailkeep.web.call import Answer
 from trailkeep.web.rendering import Visit
-from trailkeep_core.problems import Problem
 
 page = partial(rendering.page, refusal="admin/refusal.jinja")
 
 
 class _MoreThanAgreed(Exception):
     pass
-
-
-def page_number(visit: Visit) -> int:
-    with suppress(Problem):  # A refusal here would tell a stranger more than 404 does.
-        return visit.number("page", visit.query("page")) or 1
-    return 1
 
 
 async def went_through(visit: Visit, change: Unit[dict[str, int]], agreed: int | None) -> bool:

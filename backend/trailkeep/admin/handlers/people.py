@@ -3,9 +3,10 @@ from functools import partial
 from msgspec import Struct
 
 from trailkeep.admin import organisations, people
-from trailkeep.admin.handlers.common import ask, page, page_number, went_through
+from trailkeep.admin.handlers.common import ask, page, went_through
 from trailkeep.admin.people import AccountRole, Search
 from trailkeep.web.call import Answer
+from trailkeep.web.paging import page_number
 from trailkeep.web.rendering import Visit
 
 USER = "/admin/users/{user_id:str}"

@@ -6,9 +6,10 @@ from functools import partial
 from msgspec import Struct
 
 from trailkeep.admin import codes, log, organisations, policies
-from trailkeep.admin.handlers.common import ask, page, page_number, went_through
+from trailkeep.admin.handlers.common import ask, page, went_through
 from trailkeep.storage.transaction import DAY
 from trailkeep.web.call import Answer
+from trailkeep.web.paging import page_number
 from trailkeep.web.rendering import Visit
 from trailkeep_core.wire import Mode, Policy
 

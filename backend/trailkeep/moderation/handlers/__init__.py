@@ -1,0 +1,3 @@
+from trailkeep.moderation.handlers import reports, routes
+
+HANDLERS = [*routes.HANDLERS, *reports.HANDLERS]
