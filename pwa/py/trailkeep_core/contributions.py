@@ -99,11 +99,11 @@ class Contribution(Answer, frozen=True, kw_only=True):
 class Own(Answer, frozen=True, kw_only=True):
     """What the map shows to the caller alone."""
 
-    contributions: list[Contribution] = []  # Whatever their review, newest first.
-    votes: dict[str, Vote] = {}
-    has_account: bool = False
-    is_staff: bool = False
-    waiting: list[Mark] = []  # For staff: everyone's pending ones.
+    contributions: list[Contribution]  # Whatever their review, newest first.
+    votes: dict[str, Vote]
+    has_account: bool
+    is_staff: bool
+    waiting: list[Mark]  # For staff: everyone's pending ones.
 
 
 class ContributionWrite(Request, frozen=True, kw_only=True):
