@@ -11,6 +11,7 @@ from litestar import Litestar
 from trailkeep.accounts import handlers as accounts
 from trailkeep.admin import handlers as admin
 from trailkeep.backups.upgrading import back_up_if_outdated
+from trailkeep.contributions import handlers as contributions
 from trailkeep.groups import handlers as groups
 from trailkeep.history import handlers as history
 from trailkeep.identity import handlers as identity
@@ -49,6 +50,7 @@ FEATURES = (
     about,
     accounts,
     admin,
+    contributions,
     groups,
     history,
     identity,

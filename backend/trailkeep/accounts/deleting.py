@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from trailkeep.access import rules as access_rules
 from trailkeep.accounts import managing, tickets
+from trailkeep.contributions import people as contributors
 from trailkeep.identity import rules as identity
 from trailkeep.identity import users
 from trailkeep.identity.rules import Caller
@@ -65,6 +66,7 @@ def delete(tx: Transaction, user_id: str, heirs: Mapping[str, str]) -> None:
         else:
             raise Problem("heir_invalid", title=resource.title)
     teams.withdraw(tx, user_id, tx.values(TEAMS_OF, user_id=user_id))
+    contributors.erase(tx, user_id)
     if user.email:
         tickets.withdraw_all(tx, user.email)
     forget(tx, user_id)

@@ -9,6 +9,7 @@ from trailkeep.access import sql as access_sql
 from trailkeep.access.sql import Grant
 from trailkeep.accounts import deleting
 from trailkeep.allowances import quota
+from trailkeep.contributions import people as contributors
 from trailkeep.identity import users as people
 from trailkeep.identity.sql import RESOURCES_SHOWING_USER
 from trailkeep.sharing import pruning
@@ -64,6 +65,7 @@ def merge(tx: Transaction, guest_id: str, user_id: str) -> None:
     tx.run(_MOVE_STATIONS, ids=packed(touched), from_id=guest_id, into_id=user_id)
     quota.overdraw(tx, user_id, tx.count(_STORED_BYTES, id=guest_id))
     _move_grants(tx, guest_id, user_id)
+    contributors.hand_over(tx, guest_id, user_id)
     deleting.forget(tx, guest_id)
     tx.run(_ADD_MERGE, guest_id=guest_id, user_id=user_id)
     pruning.prune(tx, user_id)

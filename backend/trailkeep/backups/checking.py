@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, or_, select
 from sqlalchemy.exc import DatabaseError
 
 from trailkeep.backups import databases, occupancy, originals
 from trailkeep.backups.failures import explained
 from trailkeep.backups.route_check import RouteCheck
 from trailkeep.backups.tables import streamed
+from trailkeep.contributions.sql import COUNTED
 from trailkeep.settings import Settings
 from trailkeep.storage.files import FileStore
 from trailkeep.storage.keeping import files_kept
-from trailkeep.storage.schema import metadata, resources, server, users
+from trailkeep.storage.schema import contributions, metadata, resources, server, users
 
 
 def check(settings: Settings) -> Iterator[str]:
@@ -32,6 +33,7 @@ def check(settings: Settings) -> Iterator[str]:
             try:
                 yield from _links(connection)
                 yield from _contents(connection)
+                yield from _votes(connection)
                 listing.fill(connection)
             except DatabaseError as error:
                 yield f"The database cannot be read to its end: {error.orig}"
@@ -60,3 +62,9 @@ def _contents(connection: Connection) -> Iterator[str]:
                 f"User {user.id} is charged for {user.stored_bytes} bytes of quota, "
                 f"but their routes hold {stored[user.id]}."
             )
+
+
+def _votes(connection: Connection) -> Iterator[str]:
+    differs = or_(*(contributions.c[name] != counted for name, counted in COUNTED.items()))
+    for (contribution_id,) in streamed(connection, select(contributions.c.id).where(differs)):
+        yield f"Contribution {contribution_id}: its counts do not match its votes."

@@ -9,7 +9,7 @@ from tempfile import SpooledTemporaryFile
 from sqlalchemy import Connection, select
 
 from trailkeep.backups.tables import streamed
-from trailkeep.storage.schema import files
+from trailkeep.storage.schema import contribution_photos, files
 from trailkeep_core.limits import MB
 
 
@@ -20,8 +20,9 @@ class Listing:
         self._spool = spool
 
     def fill(self, connection: Connection) -> None:
-        for route_id, sha256 in streamed(connection, select(files.c.route_id, files.c.sha256)):
-            self._spool.write(f"{route_id}/{sha256}\n")
+        for names in (files.c["route_id", "sha256"], contribution_photos.c["id", "sha256"]):
+            for folder, sha256 in streamed(connection, select(*names)):
+                self._spool.write(f"{folder}/{sha256}\n")
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         self._spool.seek(0)

@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from trailkeep.access.rules import LAPSE_SECONDS
+from trailkeep.contributions.writing import REJECTED_SECONDS
 from trailkeep.identity.rules import SESSION_SECONDS
 from trailkeep.sharing import trash
 from trailkeep.storage.transaction import DAY
@@ -18,6 +19,7 @@ _DAYS = {
     "lapse": LAPSE_SECONDS // DAY,
     "file": UNUSED_SECONDS // DAY,
     "token": SPENT_TOKEN_SECONDS // DAY,
+    "rejected": REJECTED_SECONDS // DAY,
 }
 
 

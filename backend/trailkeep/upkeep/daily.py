@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import partial
 
 from trailkeep.access import rules as access
+from trailkeep.contributions import photos, writing
+from trailkeep.contributions.sql import OLD_REJECTED
 from trailkeep.identity.rules import SESSION_SECONDS
 from trailkeep.sharing import trash
 from trailkeep.storage.database import Database
@@ -40,6 +42,8 @@ async def clean_up(database: Database, files: FileCleaner) -> bool:
         lambda: work_off(sql.OLD_TICKETS, SPENT_TOKEN_SECONDS, partial(_drop, sql.DROP_TICKETS)),
         lambda: work_off(sql.OLD_CODES, SPENT_TOKEN_SECONDS, partial(_drop, sql.DROP_CODES)),
         lambda: work_off(sql.OLD_SESSIONS, SESSION_SECONDS, partial(_drop, sql.DROP_SESSIONS)),
+        lambda: work_off(OLD_REJECTED, writing.REJECTED_SECONDS, writing.erase_rejected),
+        lambda: work_off(photos.OLD_LOOSE, photos.LOOSE_SECONDS, photos.erase_loose),
         lambda: work_off(sql.NAMELESS_GUESTS, EMPTY_GUEST_SECONDS, _delete_guests),
         lambda: work_off(sql.EMPTY_GUESTS_WITH_A_WAY_IN, EMPTY_GUEST_SECONDS, _leave_only_names),
         files.remove_unnamed,

@@ -19,6 +19,8 @@ from sqlalchemy import (
 from trailkeep.routes.sql import is_unpublished
 from trailkeep.storage.expressions import among
 from trailkeep.storage.schema import (
+    contribution_photos,
+    contributions,
     erased,
     files,
     grants,
@@ -31,6 +33,7 @@ from trailkeep.storage.schema import (
     uploads,
     users,
     versions,
+    votes,
 )
 from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, matching
 
@@ -76,6 +79,8 @@ _empty = (
     ~exists().where(resources.c.owner_id == users.c.id),
     ~exists().where(grants.c.user_id == users.c.id),
     ~exists().where(knocks.c.user_id == users.c.id),
+    ~exists().where(contributions.c.author_id == users.c.id),
+    ~exists().where(votes.c.user_id == users.c.id, votes.c.vote != 0),
 )
 _has_way_in = or_(users.c.recovery_hash.is_not(None), exists().where(_own_session))
 
@@ -122,7 +127,8 @@ DROP_UNNAMED_FILES = Query(
 CLAIMS = Query(
     Claim,
     union(
-        *(select(*columns(table, Claim)).where(among(table.c.route_id, "ids")) for table in (files, uploads))
+        *(select(*columns(table, Claim)).where(among(table.c.route_id, "ids")) for table in (files, uploads)),
+        select(*contribution_photos.c["id", "sha256"]).where(among(contribution_photos.c.id, "ids")),
     ),
 )
 ERASED = Scalar(str, select(erased.c.id).where(among(erased.c.id, "ids")))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tests.unit.server import files
+from tests.unit.server.contributing import BENCH
 from tests.unit.server.harness import CODE, NEW
 from tests.unit.server.publishing import SUBMISSION
 
@@ -190,6 +191,7 @@ ROWS = {
 USER, ORGANISATION = "/admin/users/{user_id}", "/admin/organisations/{organisation_id}"
 _LISTS = ("/admin", "/admin/organisations", "/admin/codes", "/admin/settings", "/admin/log")
 _POLICY = {"mode": "organizations", "reach_outside": "1", "open_registration": "1", "guests_upload": "1"}
+_POLICY |= {"contributions": "1", "votes_need_account": "0"}
 
 ROWS |= {
     "GET /api/me/export": Row(sessions(200)),
@@ -207,4 +209,26 @@ ROWS |= {
     "POST /admin/codes": Row(admins(200), data={"uses": "1", "last_day": "2999-01-01"}),
     "POST /admin/codes/{code_id}/deletion": Row(admins(303)),
     "POST /admin/settings": Row(admins(303), data=_POLICY),
+}
+
+# Contributions. The scene's is the owner's.
+C = "/api/contributions/{contribution_id}"
+_AUTHOR_AND_STAFF = answers(404, owner=200, moderator=200, admin=200)
+
+ROWS |= {
+    **{
+        f"GET /api/{path}": Row(anyone(200))
+        for path in ("participation", "contributions", "me/contributions", "news")
+    },
+    f"GET {C}": Row(_AUTHOR_AND_STAFF, before="pending"),
+    f"GET {C}/photos/{{sha256}}": Row(_AUTHOR_AND_STAFF, before="pending"),
+    f"PUT {C}": Row(answers(403, nobody=401, owner=200), BENCH, before="approved"),
+    f"DELETE {C}": Row(answers(403, nobody=401, owner=204, moderator=204, admin=204), before="approved"),
+    f"PUT {C}/vote": Row(sessions(200), {"vote": 1}, before="approved"),
+    "PUT /api/contribution_photos/{sha256}": Row(sessions(422), before="pending"),
+    f"PUT {C}/correction": Row(staff(200), BENCH, before="pending"),
+    f"PUT {C}/review": Row(staff(200), {"review": "approved", "revision": 1}, before="pending"),
+    f"PUT {C}/response": Row(staff(200), {"status": "done"}, before="pending"),
+    "PUT /api/news/{news_id}": Row(staff(204), {"title": "Neu"}),
+    "DELETE /api/news/{news_id}": Row(staff(204)),
 }

@@ -12,6 +12,8 @@ SETTINGS = {
     "reach_outside": "true",
     "open_registration": "true",
     "guests_upload": "true",
+    "contributions": "true",
+    "votes_need_account": "false",
 }
 MARKUP = '<b>"Öl" & {x} 🌿'
 

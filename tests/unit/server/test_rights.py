@@ -7,7 +7,7 @@ import pytest
 
 from tests import maps
 from tests.mail import mailbox
-from tests.unit.server import files
+from tests.unit.server import contributing, files
 from tests.unit.server.harness import DAY, new_id, ok, resource, running
 from tests.unit.server.publishing import publish, submit
 from tests.unit.server.rights import ACCEPTED, EDITION, PEOPLE, ROWS
@@ -130,6 +130,15 @@ class Scene:
     async def approved_edition(self, person):
         await self.edition(person)
         await self.people["admin"].post(self.filled(f"{EDITION}/approval"))
+
+    async def pending(self, person):
+        sha256 = await contributing.upload(self.owner)
+        url = await contributing.contribute(self.owner, photo=sha256)
+        self.values |= {"contribution_id": url[-36:], "sha256": sha256}
+        return url
+
+    async def approved(self, person):
+        await contributing.approve(self.people["moderator"], await self.pending(person))
 
     async def trash(self, person):
         ok(await self.owner.delete(resource(self.route)), 204)

@@ -30,6 +30,8 @@ class _Settings(Struct):
     reach_outside: bool
     open_registration: bool
     guests_upload: bool
+    contributions: bool
+    votes_need_account: bool
     agreed: int | None = None
 
 

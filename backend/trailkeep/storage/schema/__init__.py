@@ -11,6 +11,14 @@ from trailkeep.storage.schema.access import (
     team_shares,
 )
 from trailkeep.storage.schema.columns import metadata
+from trailkeep.storage.schema.contributing import (
+    contribution_photos,
+    contributions,
+    news,
+    participation,
+    removed_contributions,
+    votes,
+)
 from trailkeep.storage.schema.drafts import (
     codes,
     files,
@@ -47,6 +55,8 @@ __all__ = [
     "attempts",
     "audit_log",
     "codes",
+    "contribution_photos",
+    "contributions",
     "departures",
     "edition_parts",
     "editions",
@@ -62,12 +72,15 @@ __all__ = [
     "memberships",
     "merges",
     "metadata",
+    "news",
     "organisations",
+    "participation",
     "past_epochs",
     "paths",
     "policy",
     "publications",
     "receipts",
+    "removed_contributions",
     "reports",
     "resources",
     "routes",
@@ -82,4 +95,5 @@ __all__ = [
     "uploads",
     "users",
     "versions",
+    "votes",
 ]

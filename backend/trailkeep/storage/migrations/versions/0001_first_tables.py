@@ -43,13 +43,28 @@ def upgrade() -> None:
     )
     op.create_index("ix_jobs_due_at", "jobs", ["due_at"])
     op.create_table(
+        "news",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_news"),
+    )
+    op.create_index("ix_news_created_at", "news", ["created_at"])
+    op.create_table(
         "organisations",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_organisations"),
     )
+    op.create_table("participation", sa.Column("content", sa.Text(), nullable=False))
     op.create_table("policy", sa.Column("content", sa.Text(), nullable=False))
+    op.create_table(
+        "removed_contributions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_removed_contributions"),
+    )
     op.create_table(
         "reports",
         sa.Column("id", sa.Text(), nullable=False),
@@ -178,6 +193,41 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("route_id", name="pk_codes"),
         sa.UniqueConstraint("digits", name="uq_codes_digits"),
     )
+    op.create_table(
+        "contributions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("route_id", sa.Text(), nullable=True),
+        sa.Column("review", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("account_likes", sa.BigInteger(), nullable=False),
+        sa.Column("account_dislikes", sa.BigInteger(), nullable=False),
+        sa.Column("guest_likes", sa.BigInteger(), nullable=False),
+        sa.Column("guest_dislikes", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("changed_at", sa.Double(), nullable=False),
+        sa.Column("geometry", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("first_write", sa.Text(), nullable=False),
+        sa.Column("corrected", sa.Boolean(), nullable=False),
+        sa.Column("photo", sa.Text(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("reply", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["users.id"], name="fk_contributions_author_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["route_id"], ["resources.id"], name="fk_contributions_route_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_contributions"),
+    )
+    op.create_index("ix_contributions_author_id", "contributions", ["author_id"])
+    op.create_index("ix_contributions_review_created_at", "contributions", ["review", "created_at"])
+    op.create_index("ix_contributions_route_id", "contributions", ["route_id"])
     op.create_table(
         "departures",
         sa.Column("resource_id", sa.Text(), nullable=False),
@@ -459,6 +509,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("route_id", "version", "place", name="pk_versions"),
     )
     op.create_table(
+        "contribution_photos",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("contribution_id", sa.Text(), nullable=True),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("sent_sha256", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("length", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["contribution_id"],
+            ["contributions.id"],
+            name="fk_contribution_photos_contribution_id",
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["users.id"], name="fk_contribution_photos_user_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_contribution_photos"),
+    )
+    op.create_index("ix_contribution_photos_contribution_id", "contribution_photos", ["contribution_id"])
+    op.create_index("ix_contribution_photos_user_id", "contribution_photos", ["user_id"])
+    op.create_table(
         "edition_parts",
         sa.Column("edition_id", sa.Text(), nullable=False),
         sa.Column("version", sa.BigInteger(), nullable=False),
@@ -467,5 +539,18 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("edition_id", "version", name="pk_edition_parts"),
     )
+    op.create_table(
+        "votes",
+        sa.Column("contribution_id", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("vote", sa.BigInteger(), nullable=False),
+        sa.Column("by_account", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["contribution_id"], ["contributions.id"], name="fk_votes_contribution_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name="fk_votes_user_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("contribution_id", "user_id", name="pk_votes"),
+    )
+    op.create_index("ix_votes_user_id", "votes", ["user_id"])
     op.execute(sa.table("server", sa.column("epoch")).insert().values(epoch=secrets.token_hex(8)))
     op.execute(sa.table("policy", sa.column("content")).insert().values(content="{}"))

@@ -1,0 +1,1 @@
+"""Points, lines and areas from the public, with votes, moderation and news."""

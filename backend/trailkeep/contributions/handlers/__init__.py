@@ -1,0 +1,3 @@
+from trailkeep.contributions.handlers import api
+
+HANDLERS = [*api.HANDLERS]
