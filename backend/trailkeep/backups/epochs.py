@@ -6,9 +6,11 @@ from typing import TypeAlias
 
 from sqlalchemy import Connection, delete, insert, select, true, update
 
+from trailkeep.jobs import queue
+from trailkeep.mail.letters import Letter
 from trailkeep.media import rules as media
 from trailkeep.media.sql import Upload
-from trailkeep.storage.schema import grants, locks, past_epochs, resources, server, uploads
+from trailkeep.storage.schema import grants, locks, past_epochs, resources, server, tickets, uploads
 from trailkeep.storage.statements import Query, Row, Statement, columns, given
 from trailkeep.storage.transaction import Transaction
 
@@ -29,6 +31,9 @@ _ADD_PAST = Statement(insert(past_epochs))
 _SET_EPOCH = Statement(update(server).values(given("epoch")))
 _DROP_LOCKS = Statement(delete(locks))
 _END_SENDS = Statement(update(grants).where(grants.c.sending_until > 0).values(sending_until=0))
+_END_TICKETS = Statement(
+    update(tickets).where(tickets.c.used_at.is_(None)).values(ends_at=tickets.c.created_at)
+)
 _UPLOADS = Query(Upload, select(*columns(uploads, Upload)))
 
 
@@ -43,6 +48,9 @@ def begin_new_epoch(tx: Transaction, replaced: Lineage) -> None:
     tx.run(_SET_EPOCH, epoch=secrets.token_hex(8))
     tx.run(_DROP_LOCKS)
     tx.run(_END_SENDS)
+    # Since the backup, these links may have been used and these mails sent.
+    tx.run(_END_TICKETS)
+    queue.drop_all(tx, Letter)
     for upload in tx.rows(_UPLOADS):  # A backup holds none of their bytes.
         media.drop(tx, upload)
 

@@ -5,6 +5,7 @@ from uuid import uuid4
 from msgspec import Struct, json
 from sqlalchemy import bindparam, delete, insert, select, update
 
+from trailkeep.storage.expressions import contains
 from trailkeep.storage.schema import jobs
 from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, given, matching
 from trailkeep.storage.transaction import HOUR, MINUTE, Transaction
@@ -42,6 +43,7 @@ _POSTPONE = Statement(
     update(jobs).where(matching(jobs, "id")).values(given("attempts", "last_error", "due_at"))
 )
 _DROP = Statement(delete(jobs).where(matching(jobs, "id")))
+_DROP_TAGGED = Statement(delete(jobs).where(contains(jobs.c.content, "tag")))
 
 
 def add(tx: Transaction, task: Task, ends_at: float, job_id: str | None = None) -> None:
@@ -71,6 +73,10 @@ def retry(tx: Transaction, job: Job, error: str) -> None:
 
 def drop(tx: Transaction, job_id: str) -> None:
     tx.run(_DROP, id=job_id)
+
+
+def drop_all(tx: Transaction, kind: type[Task]) -> None:
+    tx.run(_DROP_TAGGED, tag=f'{{"type":"{kind.__name__}"')
 
 
 def _postpone(tx: Transaction, job: Job, error: str, seconds: float) -> None:

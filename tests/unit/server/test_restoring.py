@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.unit.server import files
 from tests.unit.server.commands import succeed, trailkeep
-from tests.unit.server.harness import NEW, keyed, new_id, ok, refusal, running
+from tests.unit.server.harness import NEW, keyed, new_id, ok, refusal, running, until
 from trailkeep.backups import archive
 
 pytestmark = pytest.mark.anyio
@@ -232,3 +232,17 @@ async def test_after_a_move_to_postgres_no_command_uses_the_old_file(
     assert (status, "There is no database" in refused) == (2, True), refused
     assert "into the PostgreSQL database" in printed
     assert ("is moved to" in printed, len(list(old.data.glob("backups/*/trailkeep.sqlite3")))) == (True, 1)
+
+
+async def test_a_restore_brings_back_no_link_that_was_used_and_no_mail_that_has_gone(server, post, tmp_path):
+    post.refusals = ["451 Try later"]
+    ok(await server.visitor().post("/api/auth/magic_link", json={"email": "anna@example.org"}))
+    await until(lambda: "451" in str(server.sql("SELECT last_error FROM jobs")))
+    await succeed(server.settings, "backup", tmp_path / "walks.tar")
+    server.now += 60
+    mail = await post.next("anna@example.org")
+    ok(await server.visitor().verify(token=mail.token))
+    async with server.stopped():
+        await succeed(server.settings, "restore", tmp_path / "walks.tar")
+        assert server.sql("SELECT * FROM jobs") == []
+    assert refusal(await server.visitor().verify(token=mail.token)) == (410, "link_lapsed")
