@@ -13,6 +13,7 @@ from aiosmtpd.controller import Controller
 class Mail:
     def __init__(self, envelope):
         self.message = message_from_bytes(envelope.content, policy=policy.default)
+        self.sender = envelope.mail_from
         self.recipients = envelope.rcpt_tos
         self.subject = str(self.message["Subject"])
         self.text = self.message.get_content().replace("\r\n", "\n")
@@ -63,19 +64,22 @@ class Mailbox:
 class _Listening(Controller):
     """Takes a socket that is already bound, so that no other test can get its port first."""
 
-    def __init__(self, box, listener):
-        super().__init__(box, *listener.getsockname(), server_hostname="mail.test", ready_timeout=30)
+    def __init__(self, box, listener, **options):
+        super().__init__(
+            box, *listener.getsockname(), server_hostname="mail.test", ready_timeout=30, **options
+        )
         self._listener = listener
 
     def _create_server(self):
-        return self.loop.create_server(self._factory_invoker, sock=self._listener)
+        return self.loop.create_server(self._factory_invoker, sock=self._listener, ssl=self.ssl_context)
 
 
 @contextmanager
-def mailbox():
+def mailbox(**options):
+    """The options are those of aiosmtpd."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         box = Mailbox(listener.getsockname()[1])
-        controller = _Listening(box, listener)
+        controller = _Listening(box, listener, **options)
         controller.start()
         try:
             yield box

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import multiprocessing
 import signal
 import socket
@@ -20,6 +21,8 @@ from trailkeep.settings import Settings, SetupError
 from trailkeep.storage.once import run_once
 from trailkeep.storage.transaction import Clock
 from trailkeep_core.problems import Problem
+
+log = logging.getLogger(__name__)
 
 # Every write can be repeated and every upload resumed, so a slow request is not worth waiting for.
 SHUTDOWN_SECONDS = 2
@@ -122,6 +125,10 @@ def _say_ready(settings: Settings, clock: Clock, port: int) -> None:
         advice = link and f"This server has no admin yet. This link makes one, and works once:\n{link}"
     except (Problem, OSError) as error:  # A full server can still be read.
         advice = f"No link for a first admin could be made: {error}"
+    if settings.smtp_url and not settings.public_url:
+        log.warning(
+            "Links in mails will lead to the address that this server listens on. Set TRAILKEEP_PUBLIC_URL."
+        )
     ready = f"Trailkeep is ready at {settings.origin_at(settings.host, port)}\n"
     # In one write, for a script that closes the pipe after the first line.
     print(f"{ready}{advice}\n" if advice else ready, end="", flush=True)

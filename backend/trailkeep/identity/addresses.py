@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 
+import idna
+
 from trailkeep_core.problems import Problem
 
 LENGTH = 254
@@ -18,7 +20,8 @@ def normalised(typed: str) -> str:
         bare = re.sub(r"^[^<>]*<(.*)>$|^mailto:", r"\1", typed.lower())
         name, _, domain = bare.rpartition("@")
         with suppress(UnicodeError):
-            if _ADDRESS.fullmatch(address := f"{name}@{domain.encode('idna').decode()}"):
+            # Python's own codec would make strasse.de of straße.de, which can belong to someone else.
+            if _ADDRESS.fullmatch(address := f"{name}@{idna.encode(domain, uts46=True).decode()}"):
                 return address
     raise Problem("email_invalid", value=typed[:80])
 

@@ -1,15 +1,18 @@
 """What a mail says. It is plain text, so users' words stay words."""
 
-from email.headerregistry import Address
-from email.message import EmailMessage
-from email.policy import SMTP
-from email.utils import formatdate, make_msgid
+from email.charset import QP, Charset
+from email.message import Message
+from email.utils import formataddr, formatdate, make_msgid
 
 from trailkeep.identity import tokens
 from trailkeep.jobs.queue import Task
 from trailkeep.storage.transaction import Space
 from trailkeep.wording import catalogue
+from trailkeep_core.content import one_line
 from trailkeep_core.wire import Language
+
+_UTF8 = Charset("utf-8")
+_UTF8.body_encoding = QP
 
 
 class Letter(Task, frozen=True, kw_only=True):
@@ -25,20 +28,25 @@ def sign_in_url(space: Space, origin: str, ticket_id: str) -> str:
     return f"{origin}/#/sign-in/{tokens.token_for(space, ticket_id)}"
 
 
-def compose(letter: Letter, space: Space, server: str, sender: str) -> EmailMessage:
+def compose(letter: Letter, space: Space, server: str, sender: str) -> Message:
     facts = letter.facts | {"server": server}
     if letter.ticket_id:
         facts["link"] = sign_in_url(space, letter.origin, letter.ticket_id)
         facts["code"] = tokens.digits_for(space, letter.ticket_id)
     words = catalogue("mail", letter.language)
-    message = EmailMessage(SMTP)
-    message["From"] = Address(server, addr_spec=sender)
+    # Not EmailMessage, which drops spaces and a name's quotation marks when it folds a long header.
+    message = Message()
+    message["From"] = formataddr((_for_header(server), sender))
     message["To"] = letter.to
-    # The parser would decode what looks like an encoded word, and that can hold a line break.
-    message["Subject"] = words[f"{letter.template}.subject"].format_map(facts).replace("=?", "= ?")
+    message["Subject"] = _for_header(words[f"{letter.template}.subject"].format_map(facts))
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=sender.partition("@")[2])
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content(words[f"{letter.template}.text"].format_map(facts))
     message["Content-Language"] = letter.language
+    message.set_payload(words[f"{letter.template}.text"].format_map(facts) + "\n", _UTF8)
     return message
+
+
+def _for_header(text: str) -> str:
+    """A mail program would decode what looks like an encoded word, and that can hold a line break."""
+    return one_line(text).replace("=?", "= ?")

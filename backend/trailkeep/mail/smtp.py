@@ -1,5 +1,6 @@
 """Hands letters to the operator's mail server."""
 
+from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
@@ -29,22 +30,26 @@ class Postman:
                 "TRAILKEEP_SMTP_URL must look like smtp://user:password@host:587, or begin with smtps://. "
                 "Write special characters of the password with %, as in %40 for @."
             ) from None
-        self._sender = _sender(settings)
+        self._sender = _sender(settings, unquote(self._url.username or ""))
 
     async def deliver(self, letter: Letter) -> None:
         url = self._url
         if not url.hostname:
             raise Hopeless("No mail server is set.")
+        is_remote = url.hostname not in _LOOPBACK
         try:
             await aiosmtplib.send(
                 compose(letter, self._space, self._name, self._sender),
+                sender=self._sender,
                 hostname=url.hostname,
                 port=self._port,
                 username=url.username and unquote(url.username),
                 password=url.password and unquote(url.password),
                 use_tls=url.scheme == "smtps",
-                # A mail signs its reader in, so it leaves this machine only encrypted.
-                start_tls=url.scheme == "smtp" and url.hostname not in _LOOPBACK,
+                # A mail signs its reader in, so it leaves this machine only encrypted. A server here may want
+                # STARTTLS too, before it takes a password, but has no certificate for a loopback address.
+                start_tls=False if url.scheme == "smtps" else is_remote or None,
+                validate_certs=is_remote,
                 timeout=20,
             )
         except aiosmtplib.SMTPRecipientsRefused as error:
@@ -54,8 +59,10 @@ class Postman:
             raise ConnectionError(f"The mail server puts the recipient off, with {refusal.code}.") from None
 
 
-def _sender(settings: Settings) -> str:
+def _sender(settings: Settings, user: str) -> str:
     if not settings.mail_from:
+        with suppress(Problem):  # Providers let a user send only from their own address.
+            return addresses.normalised(user)
         host = urlsplit(settings.public_origin).hostname or ""
         return f"trailkeep@{host if '.' in host else 'localhost'}"
     try:

@@ -12,6 +12,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
+from tests.certificates import self_signed
 from tests.unit.server.harness import NEW, PATIENCE, new_id, ok
 from trailkeep.cli import main
 from trailkeep.settings import Settings
@@ -53,9 +54,7 @@ def test_serve_prints_its_address_and_stops_with_sockets_open(tmp_path, database
 
 
 def test_serve_speaks_https_with_a_certificate(tmp_path, database):
-    certificate, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    request = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    certificate, key = self_signed(tmp_path)
     with serving("--data", tmp_path, "--database", database, "--tls-cert", certificate, "--tls-key", key) as (
         _,
         address,

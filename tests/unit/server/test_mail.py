@@ -1,10 +1,16 @@
 import asyncio
 import socket
+import ssl
 
 import pytest
+from aiosmtpd.smtp import AuthResult
+from aiosmtplib import SMTPException
 
+from tests.certificates import self_signed
+from tests.mail import mailbox
 from tests.unit.server.harness import MINUTE, PATIENCE, ok, resource, until
 from trailkeep.accounts import invitation_codes
+from trailkeep.mail.letters import Letter
 from trailkeep.mail.smtp import Postman
 from trailkeep.settings import Settings, SetupError
 
@@ -113,3 +119,57 @@ def test_a_wrong_mail_setting_is_named_and_its_password_is_not(setting):
     with pytest.raises(SetupError, match=next(iter(setting)).upper()) as error:
         Postman(Settings(**setting), None)
     assert "secret" not in str(error.value)
+
+
+async def deliver(title="Weg", **settings):
+    facts = {"inviter": "Ben", "inviter_email": "ben@example.org", "title": title, "link": ""}
+    letter = Letter(to=ANNA, language="de", template="invitation_editor", origin="", facts=facts)
+    await Postman(Settings(**settings), None).deliver(letter)
+
+
+async def test_long_and_awkward_names_and_subjects_arrive_as_they_are():
+    with mailbox() as box:
+        for name in (
+            "Heritage Society of Upper Slaughter, Lower Slaughter, and Surroundings: Walks (North), Ltd.",
+            'Heimat- und Geschichtsverein Großmühlingen, Abteilung Hörspaziergänge; "Süd" <e.V.>',
+            "Mühle 🌾 der 水车 Straßenbahnhaltestellenüberdachung 🌾 Mühle Weg",
+            "Two\nlines",
+        ):
+            line = name.replace("\n", " ")
+            await deliver(line, name=name, smtp_url=box.url)
+            mail = await box.next(ANNA)
+            [sender] = mail.message["From"].addresses
+            assert (sender.display_name, sender.addr_spec) == (line, "trailkeep@localhost")
+            assert mail.subject == f"Ben lädt dich ein, an „{line}“ mitzuarbeiten"
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data", "ignore:Requiring AUTH")
+@pytest.mark.parametrize("scheme", ["smtp", "smtps"])
+async def test_a_provider_gets_its_password_encrypted_and_its_user_as_the_sender(
+    scheme, tmp_path, monkeypatch
+):
+    certificate, key = self_signed(tmp_path)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, key)
+    tls = (
+        {"tls_context": context} if scheme == "smtp" else {"ssl_context": context, "auth_require_tls": False}
+    )
+
+    def check(*arguments):
+        return AuthResult(success=arguments[-1] == (b"walks@example.org", "pä@ss".encode()), handled=False)
+
+    with mailbox(authenticator=check, auth_required=True, **tls) as box:
+        url = box.url.replace("smtp://", f"{scheme}://walks%40example.org:p%C3%A4%40ss@")
+        await deliver(smtp_url=url)
+        monkeypatch.setattr("trailkeep.mail.smtp._LOOPBACK", ())  # As if it were on another machine.
+        with pytest.raises(Exception, match="CERTIFICATE_VERIFY_FAILED"):
+            await deliver(smtp_url=url)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        await deliver(smtp_url=url)
+        assert [mail.sender for mail in box.unread] == ["walks@example.org"] * 2
+
+
+async def test_mail_never_leaves_this_machine_unencrypted(monkeypatch):
+    monkeypatch.setattr("trailkeep.mail.smtp._LOOPBACK", ())
+    with mailbox() as box, pytest.raises(SMTPException, match="STARTTLS"):
+        await deliver(smtp_url=box.url)

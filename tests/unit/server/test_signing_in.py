@@ -194,6 +194,7 @@ async def test_with_no_mail_server_the_answer_says_so(server):
         (" Anna.B+x@Example.ORG\n", "anna.b+x@example.org"),
         ("Anna Böhm <anna@example.org>", ANNA),
         ("mailto:anna@example.org", ANNA),
+        ("info@Straße.example", "info@xn--strae-oqa.example"),  # Not strasse.example, which is another's.
         ("info@mühle.example", "info@xn--mhle-0ra.example"),
     ],
 )
