@@ -16,12 +16,11 @@ from trailkeep.media import rules as media
 from trailkeep.media.sql import Upload
 from trailkeep.sharing import ownership, trash
 from trailkeep.sharing import rules as sharing
-from trailkeep.sharing.sql import OWNED
+from trailkeep.sharing.sql import OWNED, TEAMS_OF
 from trailkeep.storage import schema
 from trailkeep.storage.statements import Query, Statement, columns, matching
 from trailkeep.storage.transaction import Transaction
 from trailkeep.teams import rules as teams
-from trailkeep.teams.sql import TEAMS_OF
 from trailkeep_core.accounts import Holding
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Person

@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from trailkeep.access import aftermath, policy
@@ -81,9 +82,10 @@ def sweep(tx: Transaction) -> None:
 @by_owner
 def _put(tx: Transaction, access: Access, role: SharedRole, write: LinkWrite) -> None:
     policy.require_sharing(tx)
-    if write.ends_at is not None and write.ends_at <= tx.now:
-        raise Problem("end_in_past")
     resource_id, link = access.resource_id, _find(tx, access.resource_id, role)
+    ends_at = (link.ends_at if link else None) if write.ends_at is UNSET else write.ends_at
+    if ends_at is not None and ends_at <= tx.now:
+        raise Problem("end_in_past")
     if link is None or write.renew or (link.ends_at is not None and link.ends_at <= tx.now):
         _end_access(tx, resource_id, role)
     if link is None or write.renew:
@@ -92,8 +94,8 @@ def _put(tx: Transaction, access: Access, role: SharedRole, write: LinkWrite) ->
             resource_id, role, link_id, tokens.token_hash(tokens.token_for(tx.space, link_id)), None
         )
     tx.run(sql.DROP_LINK, resource_id=resource_id, role=role)
-    tx.put(sql.ADD_LINK, replace(link, ends_at=write.ends_at))
-    tx.run(sql.SET_GRANTS_END, resource_id=resource_id, source=_SOURCES[role], ends_at=write.ends_at)
+    tx.put(sql.ADD_LINK, replace(link, ends_at=ends_at))
+    tx.run(sql.SET_GRANTS_END, resource_id=resource_id, source=_SOURCES[role], ends_at=ends_at)
 
 
 def _end_access(tx: Transaction, resource_id: str, role: SharedRole) -> None:

@@ -3,11 +3,23 @@
 A change to any of those takes ``access.rules.take_turn``, makes its writes, and ends with ``prune``.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Table, bindparam, delete, exists, or_, select, true, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Table,
+    bindparam,
+    delete,
+    exists,
+    or_,
+    select,
+    true,
+    tuple_,
+    union,
+    update,
+)
 
 from trailkeep.access import aftermath
 from trailkeep.access import policy as policies
@@ -17,7 +29,7 @@ from trailkeep.routes.activity import CODE_RESERVED_SECONDS
 from trailkeep.sharing import links as link_rules
 from trailkeep.sharing import sql
 from trailkeep.storage.database import Database
-from trailkeep.storage.expressions import packed
+from trailkeep.storage.expressions import among, packed
 from trailkeep.storage.schema import (
     codes,
     grants,
@@ -137,7 +149,15 @@ class _Forbidden:
             person, person.c.email == tickets.c.email
         )
         still_works = exists().select_from(invited).where(resources.c.id == tickets.c.resource_id, reaches)
-        self.invitations = Statement(delete(tickets).where(sql.is_pending, ~still_works.correlate(tickets)))
+        near = union(
+            select(tickets.c.id).where(tickets.c.resource_id.in_(theirs)).correlate(None),
+            select(tickets.c.id).where(sql.is_to_user).correlate(None),
+        )
+        self.invitations = Statement(
+            delete(tickets).where(
+                around(tickets.c.id.in_(near)), sql.is_pending, ~still_works.correlate(tickets)
+            )
+        )
 
 
 class _Code(Row, frozen=True):
@@ -149,14 +169,20 @@ _forbidden = cache(_Forbidden)
 _CODES = Query(_Code, select(*columns(resources, _Code)).join_from(codes, resources))
 _DROP_CODES = Statement(delete(codes))
 _DROP_LINKS = Statement(delete(links))
-_DROP_EMPTY_TEAMS = Statement(delete(teams).where(~exists().where(memberships.c.team_id == teams.c.id)))
+_ALL_TEAMS = Scalar(str, select(teams.c.id))
+_these_teams = among(teams.c.id, "ids")
+_DROP_EMPTY_TEAMS = Statement(
+    delete(teams).where(_these_teams, ~exists().where(memberships.c.team_id == teams.c.id))
+)
 
 _fellow = memberships.alias()
 _active_fellows = (
     select(_fellow.c.user_id).join_from(_fellow, users).where(_fellow.c.team_id == teams.c.id, users.c.active)
 )
 _longest_in = _active_fellows.order_by(_fellow.c.joined_at, _fellow.c.user_id).limit(1).scalar_subquery()
-_successors = select(teams.c.id, _longest_in).where(~_active_fellows.where(_fellow.c.admin).exists())
+_successors = select(teams.c.id, _longest_in).where(
+    _these_teams, ~_active_fellows.where(_fellow.c.admin).exists()
+)
 _APPOINT_ADMINS = Scalar(
     str,
     update(memberships)
@@ -166,11 +192,12 @@ _APPOINT_ADMINS = Scalar(
 )
 
 
-def prune(tx: Transaction, user_id: str | None = None) -> Pruned:
+def prune(tx: Transaction, user_id: str | None = None, former_teams: Collection[str] = ()) -> Pruned:
     """With a user, it looks only at what a change to them, their teams or their things can have touched."""
     policy = policies.read(tx)
     forbidden, around = _forbidden(policy, user_id is None), {"user_id": user_id}
     link_rules.sweep(tx)  # What has already ended is not counted.
+    team_ids = packed([*former_teams, *tx.values(sql.TEAMS_OF if user_id else _ALL_TEAMS, **around)])
     left = tx.rows(forbidden.memberships, **around)
     resource_ids = set(tx.values(sql.SHARED_WITH, ids=packed({row.team_id for row in left})))
     unshared = tx.rows(forbidden.team_shares, **around)
@@ -186,20 +213,21 @@ def prune(tx: Transaction, user_id: str | None = None) -> Pruned:
         ]
         tx.run(_DROP_CODES)
         unlinked = tx.run(_DROP_LINKS)
-    aftermath.settle(tx, resource_ids, [*user_ids, *closed, *tx.values(_APPOINT_ADMINS)])
+    aftermath.settle(tx, resource_ids, [*user_ids, *closed, *tx.values(_APPOINT_ADMINS, ids=team_ids)])
+    tx.changed.update(resource_ids)  # Their owners see who has access.
     used_since = tx.now - access_rules.CODE_GRANT_SECONDS
     sources = [
         row.source for row in ungranted if row.source != access_rules.BY_CODE or row.used_at > used_since
     ]
     return Pruned(
         memberships=len(left),
-        teams=tx.run(_DROP_EMPTY_TEAMS),
+        teams=tx.run(_DROP_EMPTY_TEAMS, ids=team_ids),
         direct_shares=sources.count("direct"),
         team_shares=len(unshared),
         admissions=len(sources) - sources.count("direct"),
         links=unlinked,
         codes=len(closed),
-        invitations=tx.run(forbidden.invitations, now=tx.now),
+        invitations=tx.run(forbidden.invitations, **around, now=tx.now),
     )
 
 

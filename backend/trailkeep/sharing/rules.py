@@ -13,6 +13,7 @@ from trailkeep.access.rules import Access
 from trailkeep.groups import members
 from trailkeep.identity.directory import Directory
 from trailkeep.identity.rules import Caller
+from trailkeep.jobs import queue
 from trailkeep.sharing import sql
 from trailkeep.storage.expressions import packed
 from trailkeep.storage.transaction import Transaction
@@ -78,12 +79,18 @@ def share_with_person(tx: Transaction, access: Access, user_id: str, role: Share
     if not set_own_role(tx, access.resource_id, user_id, role):
         policy.require_findable(tx, access.owner_id, user_id)
         access_rules.grant(tx, access.resource_id, user_id, "direct", role)
+    # Or accepting an older invitation would undo this.
+    tx.run(sql.SET_INVITED_ROLE, resource_id=access.resource_id, user_id=user_id, role=role, now=tx.now)
 
 
 @by_owner
 def remove_person(tx: Transaction, access: Access, user_id: str) -> None:
+    person = {"resource_id": access.resource_id, "user_id": user_id}
+    if access_rules.role_for(tx, **person):  # For anyone else, this would tell whose address was invited.
+        for ticket_id in tx.values(sql.DROP_USERS_INVITATIONS, **person, now=tx.now):
+            queue.drop(tx, ticket_id)
     members.expel(tx, access.resource_id, user_id)
-    if tx.run(sql.DROP_GRANTS, resource_id=access.resource_id, user_id=user_id):
+    if tx.run(sql.DROP_GRANTS, **person):
         aftermath.settle(tx, [access.resource_id], [user_id])
 
 

@@ -13,6 +13,7 @@ from trailkeep.storage.schema import (
     team_shares,
     teams,
     tickets,
+    users,
 )
 from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, given, matching
 from trailkeep_core.sharing import Kind, SharedRole
@@ -93,6 +94,12 @@ INVITATIONS = Query(
     .where(matching(tickets, "resource_id"), is_pending)
     .order_by(tickets.c.created_at, tickets.c.email),
 )
+is_to_user = (
+    tickets.c.email == select(users.c.email).where(users.c.id == bindparam("user_id")).scalar_subquery()
+)
+_users_invitation = matching(tickets, "resource_id") & is_pending & is_to_user
+SET_INVITED_ROLE = Statement(update(tickets).where(_users_invitation).values(given("role")))
+DROP_USERS_INVITATIONS = Scalar(str, delete(tickets).where(_users_invitation).returning(tickets.c.id))
 
 # Teams
 
@@ -117,6 +124,7 @@ TEAM_SHARES = Query(
 )
 ADD_TEAM_SHARE = Statement(insert(team_shares))
 DROP_TEAM_SHARE = Statement(delete(team_shares).where(matching(team_shares, "resource_id", "team_id")))
+TEAMS_OF = Scalar(str, select(memberships.c.team_id).where(matching(memberships, "user_id")))
 MEMBERS_OF = Scalar(str, select(memberships.c.user_id).where(among(memberships.c.team_id, "ids")))
 SHARED_WITH = Scalar(str, select(team_shares.c.resource_id).where(among(team_shares.c.team_id, "ids")))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict
 
 from trailkeep.access import aftermath, policy
@@ -58,17 +59,17 @@ def delete(tx: Transaction, caller: Caller, team_id: str) -> None:
     aftermath.settle(tx, shared, members)
 
 
-def put_member(tx: Transaction, caller: Caller, team_id: str, user_id: str, admin: bool) -> None:
+def put_member(tx: Transaction, caller: Caller, team_id: str, user_id: str, admin: bool | UnsetType) -> None:
     """Adds someone, or says whether a member is an admin."""
     caller_id, members = _enter(tx, caller, team_id)
-    membership = sql.Membership(team_id, user_id, admin)
-    if user_id in members:
-        tx.put(sql.SET_ADMIN, membership)
-    else:
+    membership = sql.Membership(team_id, user_id, admin is True)
+    if user_id not in members:
         policy.require_findable(tx, caller_id, user_id)
         if len(members) >= MEMBERS:
             raise Problem("team_full", limit=MEMBERS)
         tx.put(sql.ADD_MEMBER, membership, joined_at=tx.now)
+    elif admin is not UNSET:
+        tx.put(sql.SET_ADMIN, membership)
     if pruning.prune(tx, user_id).memberships:
         raise Problem("outside_team_organisation")
     tx.changed.update([user_id, *members])
@@ -86,7 +87,7 @@ def withdraw(tx: Transaction, user_id: str, team_ids: Collection[str]) -> None:
     shared = tx.values(sharing_sql.SHARED_WITH, ids=packed(team_ids))
     for team_id in team_ids:
         tx.run(sql.DROP_MEMBER, team_id=team_id, user_id=user_id)
-    pruning.prune(tx, user_id)
+    pruning.prune(tx, user_id, team_ids)
     aftermath.settle(tx, shared, [user_id])
 
 

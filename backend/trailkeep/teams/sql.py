@@ -2,7 +2,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 
 from trailkeep.identity.sql import Named
 from trailkeep.storage.schema import memberships, teams, users
-from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, given, matching
+from trailkeep.storage.statements import Query, Row, Statement, columns, given, matching
 
 
 class Membership(Row, frozen=True):
@@ -29,7 +29,6 @@ FELLOWS = Query(
 MEMBERSHIPS = Query(
     Membership, select(*columns(memberships, Membership)).where(matching(memberships, "team_id"))
 )
-TEAMS_OF = Scalar(str, select(memberships.c.team_id).where(matching(memberships, "user_id")))
 ADD_TEAM = Statement(insert(teams), unless_present=True)
 RENAME_TEAM = Statement(update(teams).where(matching(teams, "id")).values(given("name")))
 ADD_MEMBER = Statement(insert(memberships))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from trailkeep_core.wire import Answer, Language, Person, Request, Role
 
@@ -58,7 +58,8 @@ class RoleWrite(Request, frozen=True):
 
 
 class LinkWrite(Request, frozen=True):
-    ends_at: Annotated[float, Meta(ge=0, le=1e10)] | None = None  # Access gained through it ends then too.
+    # Access gained through it ends then too.
+    ends_at: Annotated[float, Meta(ge=0, le=1e10)] | UnsetType | None = UNSET
     renew: bool = False
 
 
@@ -109,4 +110,4 @@ class TeamWrite(Request, frozen=True):
 
 
 class MembershipWrite(Request, frozen=True):
-    admin: bool = False
+    admin: bool | UnsetType = UNSET

@@ -230,3 +230,26 @@ async def test_the_list_the_search_and_the_role_check_take_a_fixed_number_of_que
                 counts.append(0)
                 ok(await ben.get(url))
     assert counts == [5, 5, 2] * 2
+
+
+async def test_a_links_end_stays_unless_the_write_names_another(server, owner, route):
+    link, end = f"{resource(route)}/links/editor", server.now + HOUR
+    await owner.link(route, "editor", ends_at=end)
+    for write, ends_at in (({}, end), ({"renew": True}, end), ({"ends_at": None}, None)):
+        assert ok(await owner.put(link, json=write))["ends_at"] == ends_at
+    await owner.link(route, "editor", ends_at=end)
+    server.now = end
+    assert refusal(await owner.put(link)) == (422, "end_in_past")
+
+
+async def test_an_unanswered_invitation_does_not_undo_what_the_owner_decided_later(server, post, colleagues):
+    anna, ben, _ = colleagues
+    for invited_as, then in (("viewer", "editor"), ("editor", "viewer")):
+        route = await anna.new_route()
+        token = await invite(post, anna, route, role=invited_as)
+        ok(await anna.share(route, ben, then), 204)
+        ok(await ben.verify(token=token))
+        assert await ben.role(route) == then
+    token = await invite(post, anna, route)
+    ok(await anna.delete(f"{resource(route)}/people/{ben.id}"), 204)
+    assert refusal(await ben.verify(token=token)) == (404, "link_wrong")

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.unit.server.harness import new_id, ok, refusal, resource
+from tests.unit.server.harness import new_id, ok, refusal, resource, running
 from trailkeep.accounts import managing
+from trailkeep.sharing.pruning import prune
 
 pytestmark = pytest.mark.anyio
 
@@ -80,3 +81,33 @@ async def test_a_team_that_loses_its_last_admin_gets_its_longest_standing_member
     assert ("Ben", True) in (await members_of(ben))[0]
     ok(await ben.put(team, json={"name": " Die\nDachse "}), 204)
     assert (await ben.read("/api/teams"))[0]["name"] == "Die Dachse"
+
+
+async def test_adding_a_member_again_leaves_them_an_admin(server):
+    school = await server.organisation()
+    anna, ben = [await server.account(name, organisation=school) for name in ("Anna", "Ben")]
+    member = f"{await anna.new_team()}/members/{ben.id}"
+    for write, admin in (({}, False), ({"admin": True}, True), ({}, True), ({"admin": False}, False)):
+        ok(await anna.put(member, json=write), 204)
+        assert await members_of(ben) == [[("Anna", True), ("Ben", admin)]]
+
+
+async def test_pruning_around_one_person_does_not_go_through_other_teams_and_invitations(tmp_path):
+    async with running(tmp_path) as server:
+        anna, ben = await server.account("Anna"), await server.account("Ben")
+        route = await ben.new_route()
+
+        def steps(tx):
+            counted, connection = [], tx._cursor.connection
+            connection.set_progress_handler(lambda: counted.append(1), 1)
+            prune(tx, anna.id)
+            connection.set_progress_handler(None, 1)
+            return len(counted)
+
+        alone = await server.write(steps)
+        numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 500)"
+        server.sql(f"INSERT INTO teams {numbers} SELECT i, 'Team', NULL, 0 FROM n")
+        server.sql("INSERT INTO memberships SELECT id, ?, true, 0 FROM teams", ben.id)
+        invitation = "id, id, 'invitation', id, '/', ?, 'viewer', 0, 0, 1e10, NULL"
+        server.sql(f"INSERT INTO tickets SELECT {invitation} FROM teams", route[-36:])
+        assert await server.write(steps) < alone + 500
