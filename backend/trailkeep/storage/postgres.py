@@ -130,7 +130,8 @@ class Postgres:
             for _ in range(ATTEMPTS - 1):
                 try:
                     return self._attempt(work)
-                except _Undone:
+                # The second: a session or a user went after the unit had read it, which it will now see.
+                except (_Undone, errors.ForeignKeyViolation):
                     continue
             return self._attempt(work)
         except errors.DiskFull as error:

@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -94,7 +95,12 @@ class Sqlite:
             while not self._readers.empty():
                 self._readers.get().close()
             self._writer.close()
+        os.utime(self._turnstile.fileno())
         self._turnstile.close()
+
+    def last_closed(self) -> int:
+        """Changes whenever a process closes the database, as a command does when it has done its work."""
+        return os.fstat(self._turnstile.fileno()).st_mtime_ns
 
     def _begin(self, flags: int) -> sqlite3.Cursor:
         fcntl.flock(self._turnstile, fcntl.LOCK_EX | flags)

@@ -11,6 +11,7 @@ from trailkeep.storage.transaction import T, Unit
 READERS = 4
 # Few enough to hold the event loop for milliseconds, and to leave it answers to send during the next commit.
 BATCH = 16
+LOOK_SECONDS = 0.5
 
 _Job: TypeAlias = tuple[Unit[Any], asyncio.Future[Any]]
 
@@ -23,6 +24,7 @@ class SqliteDatabase(Database):
         self._readers = ThreadPoolExecutor(READERS, "database-reader")
         self._waiting: list[_Job] = []
         self._writer: asyncio.Task[None] | None = None
+        self._lookout = asyncio.create_task(self._notice_commands(sqlite.last_closed()))
 
     async def write(self, unit: Unit[T]) -> T:
         answer: asyncio.Future[T] = self._loop.create_future()
@@ -32,6 +34,7 @@ class SqliteDatabase(Database):
         return await answer
 
     async def aclose(self) -> None:
+        self._lookout.cancel()
         if self._writer:
             await asyncio.shield(self._writer)
         self._readers.shutdown()
@@ -39,6 +42,14 @@ class SqliteDatabase(Database):
 
     async def _read(self, unit: Unit[T]) -> tuple[T, list[Unit[object]]]:
         return await self._loop.run_in_executor(self._readers, self._sqlite.read, unit)
+
+    async def _notice_commands(self, seen: int) -> None:
+        """SQLite carries no signals between processes, so nothing says what a command has changed."""
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            if (closed := self._sqlite.last_closed()) != seen:
+                seen = closed
+                self._watchers.announce_all()
 
     async def _write_all(self) -> None:
         while self._waiting:

@@ -9,7 +9,9 @@ from tests.unit.server.harness import (
     new_id,
     ok,
     refusal,
+    running,
 )
+from trailkeep.storage.transaction import Transaction
 
 pytestmark = pytest.mark.anyio
 
@@ -106,3 +108,19 @@ async def test_one_address_cannot_make_guests_without_end(server, owner):
 async def test_asking_for_a_session_again_does_not_replace_the_cookie(owner):
     answer = await owner.post("/api/session")
     assert (ok(answer)["id"], "set-cookie" in answer.headers) == (owner.id, False)
+
+
+async def test_a_write_whose_session_ends_under_it_is_refused_like_any_later_one(
+    tmp_path, postgres, monkeypatch
+):
+    async with running(tmp_path, postgres) as server:
+        owner, run = await server.guest(), Transaction.run
+        station = await owner.new_station(await owner.new_route())
+
+        def sign_out_first(tx, statement, **parameters):
+            if "key_hash" in parameters:
+                server.sql("DELETE FROM sessions")
+            return run(tx, statement, **parameters)
+
+        monkeypatch.setattr(Transaction, "run", sign_out_first)
+        assert refusal(await owner.post(f"{station}/lock", json={})) == (404, "not_found")

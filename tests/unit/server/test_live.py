@@ -2,6 +2,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from tests.unit.server.commands import succeed
 from tests.unit.server.harness import (
     HOUR,
     ok,
@@ -82,3 +83,22 @@ async def test_changes_that_a_slow_reader_missed_count_as_one():
         changed.clear()
         hub.announce(["another"])
         assert not changed.is_set()
+
+
+async def test_a_change_from_the_command_line_reaches_an_open_socket(server):
+    mia = await server.account("Mia")
+    async with watching(server, mia, await mia.new_route()) as socket:
+        await succeed(server.settings, "admin", "deactivate", mia.id)
+        while (heard := await socket.heard())["type"] == "websocket.send":
+            pass
+        assert heard["code"] == 4404
+
+
+async def test_an_owner_is_told_when_an_admins_change_takes_someone_off_their_route(server):
+    anna = await server.account("Anna", organisation=await server.organisation())
+    route = await anna.new_route()
+    await server.viewer(anna, route)
+    await server.restart()  # No earlier signal is still on its way.
+    async with watching(server, anna, route) as socket:
+        await server.decide(reach_outside=False)
+        await told(socket)
