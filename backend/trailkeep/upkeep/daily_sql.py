@@ -16,6 +16,7 @@ from sqlalchemy import (
     update,
 )
 
+from trailkeep.access.rules import BY_CODE
 from trailkeep.routes.sql import is_unpublished
 from trailkeep.storage.expressions import among
 from trailkeep.storage.schema import (
@@ -77,7 +78,10 @@ _empty = (
     users.c.created_at <= _before,
     ~exists().where(_own_session, sessions.c.used_at > _before),
     ~exists().where(resources.c.owner_id == users.c.id),
-    ~exists().where(grants.c.user_id == users.c.id),
+    # What a code gave has ended after as long as a guest has to be away.
+    ~exists().where(
+        grants.c.user_id == users.c.id, (grants.c.source != BY_CODE) | (grants.c.used_at > _before)
+    ),
     ~exists().where(knocks.c.user_id == users.c.id),
     ~exists().where(contributions.c.author_id == users.c.id),
     ~exists().where(votes.c.user_id == users.c.id, votes.c.vote != 0),

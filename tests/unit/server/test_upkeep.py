@@ -76,11 +76,15 @@ async def test_an_empty_guest_goes_after_30_days_away_and_nobody_else_does(
     ada, knocker, back = await server.account("Ada"), await server.guest(), await server.guest()
     server.sql("INSERT INTO knocks VALUES ('k', ?, ?, false, ?)", route[-36:], knocker.id, server.now)
     empty = {(await server.guest()).id for _ in range(5)}
+    empty.add((lapsing := await server.guest()).id)
+    ok(await lapsing.join())
+    viewer = await server.viewer(owner, route)
     server.now += DAY
     await back.read("/api/me")
+    await member.read(route)
     await goes_after(server, 29 * DAY, lambda: empty & {id for (id,) in server.sql("SELECT id FROM users")})
     assert {id for (id,) in server.sql("SELECT id FROM users")} == {
-        each.id for each in (owner, member, ada, knocker, back)
+        each.id for each in (owner, member, viewer, ada, knocker, back)
     }
 
 
