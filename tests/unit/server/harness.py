@@ -177,14 +177,14 @@ class Server:
 
     async def account(self, name: str, role: str = "member", organisation: str | None = None) -> Browser:
         """Signed in by a link such as the command line prints. Its address is its name at example.org."""
-
-        def create(tx: Transaction) -> str:
-            email = managing.create_account(tx, f"{name.lower()}@example.org", name, role, organisation).email
-            return tickets.url(tx, tickets.issue(tx, "sign_in", email), "")
-
-        browser = self.visitor()
-        ok(await browser.verify(token=(await self.write(create)).rpartition("/")[2]))
+        email, browser = f"{name.lower()}@example.org", self.visitor()
+        await self.write(lambda tx: managing.create_account(tx, email, name, role, organisation))
+        ok(await browser.verify(token=await self.sign_in_token(email)))
         return browser
+
+    async def sign_in_token(self, email: str) -> str:
+        url = await self.write(lambda tx: tickets.url(tx, tickets.issue(tx, "sign_in", email), ""))
+        return url.rpartition("/")[2]
 
     async def organisation(self, name: str = "Schule") -> str:
         return await self.write(lambda tx: setting_up.add_organisation(tx, name))
@@ -212,8 +212,8 @@ class Server:
         with create_engine(database_url(self.settings), poolclass=NullPool).begin() as connection:
             rows = [
                 (name, row)
-                for name in metadata.tables
-                for row in connection.exec_driver_sql(f"SELECT * FROM {name}")
+                for name, table in metadata.tables.items()
+                for row in connection.execute(table.select())
             ]
         return "\n".join(sorted(f"{name} {tuple(row)}" for name, row in rows))
 

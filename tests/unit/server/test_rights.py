@@ -11,7 +11,6 @@ from tests.unit.server import contributing, files
 from tests.unit.server.harness import DAY, new_id, ok, resource, running
 from tests.unit.server.publishing import publish, submit
 from tests.unit.server.rights import ACCEPTED, EDITION, PEOPLE, ROWS
-from trailkeep.accounts import tickets
 from trailkeep.pages.files import STATIC
 from trailkeep_core.areas import cell_of
 
@@ -50,8 +49,7 @@ class Scene:
 
     async def ticket(self, person):
         email = f"{new_id()}@example.org"
-        url = await self.server.write(lambda tx: tickets.url(tx, tickets.issue(tx, "sign_in", email), ""))
-        self.values["token"] = url.rpartition("/")[2]
+        self.values["token"] = await self.server.sign_in_token(email)
 
     async def recovery_key(self, person):
         self.values["token"] = ok(await (await self.server.guest()).post("/api/me/recovery_key"))["key"]

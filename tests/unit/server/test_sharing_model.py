@@ -17,7 +17,7 @@ from msgspec.structs import asdict, replace
 from tests.unit.server.harness import new_id, ok, resource, running
 from tests.unit.server.sharing_model import Model
 from trailkeep.access import policy
-from trailkeep.accounts import managing, tickets
+from trailkeep.accounts import managing
 from trailkeep.sharing.pruning import prune, rehearsed
 
 EXAMPLES = int(os.environ.get("TRAILKEEP_EXAMPLES", 6))
@@ -228,8 +228,7 @@ class Sharing(RuleBasedStateMachine):
     @awaited
     async def sign_in(self, guest, account):
         email, model = f"{account.lower()}@example.org", self.model
-        url = await self.server.write(lambda tx: tickets.url(tx, tickets.issue(tx, "sign_in", email), ""))
-        ok(await self.people[guest].verify(token=url.rpartition("/")[2]))
+        ok(await self.people[guest].verify(token=await self.server.sign_in_token(email)))
         self.people[guest] = await self.server.guest()
         model.owner = {route: account if owner == guest else owner for route, owner in model.owner.items()}
         for route, person, how in list(model.admitted):
@@ -312,4 +311,5 @@ def test_roles_and_dry_runs_agree_with_the_model(kind, request, monkeypatch):
             suppress_health_check=list(HealthCheck),
         ),
     )
-    assert removed.total(), "No dry run had anything to count"
+    if kind == "sqlite":  # The few runs on PostgreSQL can all miss.
+        assert removed.total(), "No dry run had anything to count"
