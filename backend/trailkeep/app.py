@@ -18,7 +18,7 @@ from trailkeep.identity import handlers as identity
 from trailkeep.jobs.runner import Runner
 from trailkeep.legal import handlers as legal
 from trailkeep.live import handlers as live
-from trailkeep.live.hub import Hub
+from trailkeep.live.hub import WALKS, Hub
 from trailkeep.mail.letters import Letter
 from trailkeep.mail.smtp import Postman
 from trailkeep.maps import handlers as maps
@@ -41,6 +41,8 @@ from trailkeep.teams import handlers as teams
 from trailkeep.upkeep.daily import start_cleaning_up
 from trailkeep.upkeep.files import FileCleaner
 from trailkeep.upkeep.sweep import sweep, sweep_each_minute
+from trailkeep.walks import handlers as walks
+from trailkeep.walks.shelf import Shelf
 from trailkeep.web import handlers as about
 from trailkeep.web.call import Services
 from trailkeep.web.errors import answer_error
@@ -64,6 +66,7 @@ FEATURES = (
     routes,
     sharing,
     teams,
+    walks,
 )
 
 
@@ -102,7 +105,9 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
             tasks = [asyncio.create_task(each) for each in work]
             tasks.append(await start_cleaning_up(database, cleaner))
             try:
-                yield
+                with hub.watch(WALKS) as changed:
+                    app.state.shelf = Shelf(database, clock, changed)
+                    yield
             finally:
                 for task in tasks:
                     task.cancel()

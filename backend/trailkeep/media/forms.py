@@ -25,15 +25,22 @@ class Form(Struct, frozen=True):
 _PHOTO_WORKERS = ThreadPoolExecutor(2, "photos")
 _SOUND_WORKERS = ThreadPoolExecutor(1, "sound")
 
-_LARGE = Form("large.jpg", "image/jpeg", partial(photos.derive, edge=limits.PHOTO_EDGE), _PHOTO_WORKERS)
-_SMALL = Form("small.jpg", "image/jpeg", partial(photos.derive, edge=photos.SMALL_EDGE), _PHOTO_WORKERS)
-_SOUND = Form("m4a", "audio/mp4", sound.derive, _SOUND_WORKERS)
+# By their longer edge, the smallest first.
+PHOTOS = {
+    edge: Form(f"{size}.jpg", "image/jpeg", partial(photos.derive, edge=edge), _PHOTO_WORKERS)
+    for size, edge in {"small": photos.SMALL_EDGE, "medium": 1080, "large": limits.PHOTO_EDGE}.items()
+}
+SOUND = Form("m4a", "audio/mp4", sound.derive, _SOUND_WORKERS)
 
 
 def form_for(kind: Kind, *, small: bool) -> Form:
     if kind == "recording":
-        return _SOUND
-    return _SMALL if small else _LARGE
+        return SOUND
+    return PHOTOS[photos.SMALL_EDGE if small else limits.PHOTO_EDGE]
+
+
+def all_for(kind: Kind) -> list[Form]:
+    return [SOUND] if kind == "recording" else list(PHOTOS.values())
 
 
 async def obtain(files: FileStore, route_id: str, sha256: str, form: Form) -> tuple[Path, int]:

@@ -18,7 +18,7 @@ from trailkeep_core.problems import Problem
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
 SMALL_EDGE = 480
 # Pillow's decoders have no common exception for a damaged file.
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -38,7 +38,7 @@ def is_photo(file: BinaryIO, sha256: str) -> bool:
     """False for one that is cut off, too. Decodes no pixel."""
     try:
         photo = Image.open(file, formats=FORMATS)
-    except _DAMAGE:
+    except DAMAGE:
         return False
     if photo.width * photo.height > limits.PHOTO_PIXELS:
         raise Problem(
@@ -46,7 +46,7 @@ def is_photo(file: BinaryIO, sha256: str) -> bool:
         )
     try:
         return _is_whole(photo, file)
-    except (*_DAMAGE, Problem):
+    except (*DAMAGE, Problem):
         return False
 
 
@@ -73,7 +73,7 @@ def derive(source: Path, target: Path, edge: int) -> None:
             image = _scalable(photo)
             image.thumbnail((edge, edge), Image.Resampling.LANCZOS)
             image = _in_srgb(_upright(image, photo), photo.info.get("icc_profile"))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise Problem("not_a_photo", sha256=source.name) from error
     image.info.clear()  # Pillow would carry a comment over.
     image.save(target, "JPEG", quality=85)
@@ -89,7 +89,7 @@ def _scalable(image: Image.Image) -> Image.Image:
 
 def _upright(image: Image.Image, photo: Image.Image) -> Image.Image:
     """Not ``ImageOps.exif_transpose``, which writes all other tags anew and fails on a camera's odd ones."""
-    with suppress(*_DAMAGE):
+    with suppress(*DAMAGE):
         if (orientation := photo.getexif().get(ExifTags.Base.Orientation)) in _TURNS:
             return image.transpose(_TURNS[orientation])
     return image

@@ -29,6 +29,15 @@ def is_recording(file: BinaryIO) -> bool:
         return False
 
 
+def seconds(source: Path) -> float:
+    """Decodes nothing. What a browser has recorded does not say how long it is, so its packets are counted."""
+    with source.open("rb") as file, _open(file) as recording:
+        if recording.duration:
+            return recording.duration / av.time_base
+        ends = (((p.pts or 0) + (p.duration or 0)) * (p.time_base or 0) for p in _packets(recording))
+        return float(max(ends, default=0))
+
+
 def derive(source: Path, target: Path) -> None:
     try:
         _convert(source, target)

@@ -41,6 +41,8 @@ PATH_PATTERNS = {
     "sha256": SHA256,
     "role": re.compile("(?:viewer|editor)"),
     "name": re.compile("[a-z0-9-]{1,80}"),
+    "short": re.compile("[A-Za-z0-9]{1,20}"),  # People type it from a sign.
+    "file": re.compile(r"[0-9a-f]{64}(?:\.[a-z0-9]+){0,2}"),
 }  # Anything else is an id.
 KEY_CHARACTERS = 200
 SILENCE_SECONDS = 120

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
 from litestar.response.streaming import ASGIStreamingResponse
@@ -14,11 +14,18 @@ BLOCK = 256 * 1024
 _RANGE = re.compile("bytes=([0-9]{0,18})-([0-9]{0,18})")
 
 
-def send_file(call: Call, path: Path, length: int, media_type: str, etag: str) -> Answer:
-    # A browser may keep the file, but has to ask before each use, because access can end.
-    headers = {"etag": etag, "accept-ranges": "bytes", "cache-control": "private, no-cache"}
-    known = {tag.strip().removeprefix("W/") for tag in (call.header("if-none-match") or "").split(",")}
-    if known & {etag, "*"}:
+def is_known(call: Call, etag: str) -> bool:
+    known = call.header("if-none-match")
+    return known is not None and (known == "*" or etag.removeprefix("W/") in known)
+
+
+def send_file(
+    call: Call, path: Path, length: int, media_type: str, etag: str, *, public: bool = False
+) -> Answer:
+    # A cache may keep the file, but has to ask before each use, because access can end.
+    caching = "public, no-cache" if public else "private, no-cache"
+    headers = {"etag": etag, "accept-ranges": "bytes", "cache-control": caching}
+    if is_known(call, etag):
         return call.empty(304, headers)
     wanted = _wanted(call.header("range") or "", length) if call.header("if-range") in (None, etag) else None
     if wanted is not None:
@@ -33,6 +40,19 @@ def send_file(call: Call, path: Path, length: int, media_type: str, etag: str) -
         media_type=media_type,
         headers=call.answer_headers | headers | {"content-length": str(len(span))},
     )
+
+
+async def in_blocks(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Draws on something that blocks, with few hops to a thread."""
+
+    def gather() -> bytes:
+        block = bytearray()
+        while len(block) < BLOCK and (piece := next(pieces, None)) is not None:
+            block += piece
+        return bytes(block)
+
+    while block := await asyncio.to_thread(gather):
+        yield block
 
 
 def _wanted(header: str, length: int) -> range | None:

@@ -49,19 +49,26 @@ def endpoint(
             except Problem as problem:
                 return problem_answer(problem, call.answer_headers)
 
-        async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-            await (await handle(Request(scope, receive, send)))(scope, receive, send)
-
         contract = Contract(
             handler.__name__, handler.__doc__ or "", method, path, answers, body, takes, gives
         )
-        # Answering as middleware skips Litestar's search for arguments to inject, of which there are none.
-        return HTTPRouteHandler(
-            path,
-            http_method=method,
-            status_code=200,
-            opt={"contract": contract},
-            middleware=[lambda app: serve],
-        )(handle)
+        return lean(method, path, handle, {"contract": contract})
 
     return declare
+
+
+def lean(
+    method: Method,
+    path: str,
+    handle: Callable[[Request[Any, Any, Any]], Awaitable[Answer]],
+    options: dict[str, object],
+) -> HTTPRouteHandler:
+    """Answering as middleware skips Litestar's search for arguments to inject, of which there are none."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        await (await handle(Request(scope, receive, send)))(scope, receive, send)
+
+    middleware = [lambda app: serve]
+    return HTTPRouteHandler(path, http_method=method, status_code=200, opt=options, middleware=middleware)(
+        handle
+    )

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, cast, get_args
 from urllib.parse import parse_qsl, quote, urlencode
 
 import msgspec
@@ -14,6 +15,7 @@ from litestar.types import Method
 from msgspec import Struct, json
 
 from trailkeep.web.call import Answer, Call
+from trailkeep.web.endpoint import lean
 from trailkeep.web.errors import answer_error
 from trailkeep.web.scripts import built_script
 from trailkeep.web.wording import Wording
@@ -24,6 +26,7 @@ from trailkeep_core.wire import Language
 T = TypeVar("T")
 View = Callable[["Visit"], Awaitable[Answer]]
 
+_LANGUAGES = get_args(Language)
 _ASSETS = Path(__file__).parent.parent / "static/assets"
 _TEMPLATES = Environment(
     loader=PackageLoader("trailkeep"),
@@ -38,7 +41,6 @@ _TEMPLATES.globals["built_script"] = built_script
 class Page(Struct, frozen=True):
     """What a page's route handler has as ``opt["page"]``."""
 
-    name: str
     method: Method
     path: str
 
@@ -46,15 +48,24 @@ class Page(Struct, frozen=True):
 class Visit(Call):
     """A request for a page. Templates get it as ``visit``, and its wording as ``t``."""
 
+    is_static = False
+
     def __init__(self, request: Request[Any, Any, Any]) -> None:
         super().__init__(request)
-        wish = request.query_params.get("lang")
-        self._chosen: Language | None = wish if wish in get_args(Language) else None
-        self.language = self._chosen or self.browser.language
-        self.wording = Wording(self.language)
+        wish = request.query_params.get("lang") if request.scope["query_string"] else None
+        self._chosen = cast(Language, wish) if wish in _LANGUAGES else None
+        self.address = request.scope["path"]
         self.is_form = request.method == "POST"
         self.typed: dict[str, str] = {}  # The form that was sent, for showing it again.
         self.problem: ProblemDetails | None = None
+
+    @cached_property
+    def language(self) -> Language:
+        return self._chosen or self.browser.language
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.language)
 
     async def form(self, kind: type[T]) -> T:
         body = (await self.raw_body(MB)).decode(errors="replace")
@@ -70,10 +81,12 @@ class Visit(Call):
         given = {name: value for name, value in {"lang": self._chosen, **query}.items() if value}
         return quote(path) + (f"?{urlencode(given)}" if given else "")
 
+    service = link  # To something that only the server has. A static site spells the two differently.
+
     def here(self, **query: object) -> str:
         """A link to this page, with these parameters changed."""
         kept = {name: value for name, value in self._request.query_params.items() if name != "done"}
-        address = self.link(self._request.scope["path"]).partition("?")[0]
+        address = self.link(self.address).partition("?")[0]
         return f"{address}?{urlencode(kept | query)}"
 
     def base_map(self) -> dict[str, object]:
@@ -81,16 +94,17 @@ class Visit(Call):
         archive = msgspec.to_builtins(maps.about) if maps else None
         return {"tile_url": settings.tile_url, "tile_credit": settings.tile_credit, "archive": archive}
 
-    async def render(self, template: str, /, **values: object) -> Answer:
-        def fill() -> bytes:
-            styles = [f"/assets/{path.name}" for path in _ASSETS.glob("pages-*.css")]
-            common = {"visit": self, "t": self.wording, "settings": self.services.settings, "styles": styles}
-            done = f"done.{self._request.query_params.get('done')}"
-            return _TEMPLATES.get_template(template).render(common | values, done=done).encode()
+    def fill(self, template: str, language: Language, /, **values: object) -> bytes:
+        """It blocks."""
+        styles = [f"/assets/{path.name}" for path in _ASSETS.glob("pages-*.css")]
+        common = {"visit": self, "t": Wording(language), "settings": self.services.settings, "styles": styles}
+        return _TEMPLATES.get_template(template).render(common | values).encode()
 
+    async def render(self, template: str, /, **values: object) -> Answer:
+        values["done"] = f"done.{self._request.query_params.get('done')}"
+        body = await asyncio.to_thread(self.fill, template, self.language, **values)
         headers = {"cache-control": "no-store", "content-language": self.language}
-        status = self.problem.status if self.problem else 200
-        return self.send(await asyncio.to_thread(fill), "text/html", status, headers)
+        return self.send(body, "text/html", self.problem.status if self.problem else 200, headers)
 
     def redirect(self, path: str, *, done: str) -> Answer:
         """After a form, so that a reload repeats nothing. The next page shows the message ``done.<done>``."""
@@ -115,7 +129,6 @@ def page(
                     visit.problem = json.decode(answer_error(request, error).content, type=ProblemDetails)
             return await visit.render(refusal)
 
-        marker = {"page": Page(view.__name__, method, path)}
-        return HTTPRouteHandler(path, http_method=method, status_code=200, opt=marker)(handle)
+        return lean(method, path, handle, {"page": Page(method, path)})
 
     return declare

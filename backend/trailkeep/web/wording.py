@@ -29,6 +29,15 @@ class Wording:
     def number(self, value: int) -> str:
         return f"{value:,}".replace(",", self._messages["format.thousands"])
 
+    def distance(self, metres: float) -> str:
+        if metres < 995:
+            return f"{round(metres, -1):.0f}\u00a0m"
+        return f"{metres / 1000:.1f}\u00a0km".replace(".0", "").replace(".", self._messages["format.decimal"])
+
+    def duration(self, seconds: float) -> str:
+        minutes, rest = divmod(max(1, round(seconds)), 60)
+        return self("format.duration", time=f"{minutes}:{rest:02}")
+
     def date(self, at: float) -> str:
         return datetime.fromtimestamp(at, UTC).strftime(self._messages["format.date"])
 

@@ -232,3 +232,23 @@ ROWS |= {
     "PUT /api/news/{news_id}": Row(staff(204), {"title": "Neu"}),
     "DELETE /api/news/{news_id}": Row(staff(204)),
 }
+
+_WALK, _PREVIEW, _REVIEW = "/walks/{name}", "/preview/{route_id}", "/moderation/editions/{edition_id}/walk"
+_PARTS = ("", "/walk", "/walk.json", "/map.json", "/media/{file}")
+_PUBLIC = (
+    *("/walks", "/walks/map.json", "/sitemap.xml", "/robots.txt", "/s/{short}"),
+    *(_WALK + part for part in (*_PARTS, "/signs", "/leaflet", "/site.zip", "/sitemap.xml")),
+)
+
+ROWS |= {
+    **{f"GET {path}": Row(anyone(200), before="shown") for path in _PUBLIC},
+    **{f"HEAD {path}": Row(anyone(200), before="shown") for path in ("/walks", _WALK, "/s/{short}")},
+    **{
+        f"GET {base}{part}": Row(statuses, before="shown")
+        for base, statuses in {
+            _PREVIEW: readers(200),
+            _REVIEW: answers(404, moderator=200, admin=200),
+        }.items()
+        for part in (*_PARTS, "/stations/{station_id}")
+    },
+}

@@ -138,6 +138,20 @@ class Scene:
     async def approved(self, person):
         await contributing.approve(self.people["moderator"], await self.pending(person))
 
+    async def shown(self, person):
+        if self.once("shown"):
+            await self.photo(person)
+            await self.owner.new_station(
+                self.route, position=[8, 50], photos=[{"sha256": self.values["sha256"]}]
+            )
+            name = await publish(self.server, self.owner, self.route)
+            [found] = self.server.sql(
+                "SELECT id, short, station_id FROM editions JOIN signs USING (route_id) WHERE route_id = ?",
+                self.route[-36:],
+            )
+            self.walk_values = dict(zip(("edition_id", "short", "station_id"), found, strict=True), name=name)
+        self.values |= self.walk_values | {"file": self.values["sha256"]}
+
     async def trash(self, person):
         ok(await self.owner.delete(resource(self.route)), 204)
 

@@ -1,0 +1,1 @@
+"""What visitors see of walks: pages, print sheets and the static site."""

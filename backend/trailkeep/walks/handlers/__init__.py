@@ -1,0 +1,3 @@
+from trailkeep.walks.handlers import catalogue, export, walk
+
+HANDLERS = [*catalogue.HANDLERS, *walk.HANDLERS, *export.HANDLERS]
