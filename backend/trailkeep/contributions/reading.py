@@ -37,7 +37,9 @@ class Choice(Struct, frozen=True):
 def marks(tx: Transaction, choice: Choice) -> bytes:
     """As the JSON of a list of ``Mark``. The shapes pass through unread."""
     rows = tx.rows(sql.MARKS, **choice.parameters(tx))
-    return json.encode([(r.id, Raw(r.geometry), r.category, r.status, r.likes, r.dislikes) for r in rows])
+    return json.encode(
+        [(r.id, Raw(r.geometry), r.category, r.status, r.likes, r.dislikes, r.title) for r in rows]
+    )
 
 
 def get(tx: Transaction, caller: Caller, contribution_id: str) -> Contribution:
@@ -55,7 +57,8 @@ def own(tx: Transaction, caller: Caller) -> Own:
         has_account=user is not None and user.role != "guest",
         is_staff=is_staff(user),
         waiting=[
-            Mark(r.id, _SHAPE.decode(r.geometry), r.category, r.status, r.likes, r.dislikes) for r in waiting
+            Mark(r.id, _SHAPE.decode(r.geometry), r.category, r.status, r.likes, r.dislikes, r.title)
+            for r in waiting
         ],
     )
 

@@ -91,11 +91,12 @@ class MarkRow(Row, frozen=True):
     status: Status
     likes: int
     dislikes: int
+    title: str
 
 
 _likes, _dislikes = _c.account_likes + _c.guest_likes, _c.account_dislikes + _c.guest_dislikes
 _marks = select(
-    _c.id, _c.geometry, _c.category, _c.status, _likes.label("likes"), _dislikes.label("dislikes")
+    _c.id, _c.geometry, _c.category, _c.status, _likes.label("likes"), _dislikes.label("dislikes"), _c.title
 ).order_by(_c.created_at, _c.id)
 _category, _route_id = bindparam("category", type_=Text), bindparam("route_id", type_=Text)
 # An empty parameter lets everything through.

@@ -65,6 +65,7 @@ class Mark(Struct, frozen=True, array_like=True):
     status: Status
     likes: int  # By everyone.
     dislikes: int
+    title: str  # For the list beside the map.
 
 
 class Votes(Answer, frozen=True):

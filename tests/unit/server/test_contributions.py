@@ -36,7 +36,9 @@ async def test_two_people_of_one_name_each_have_a_vote_to_toggle_and_switch(serv
     assert await counts(one, url) == (0, 0, 1, 1, -1)
     assert (await other.read("/api/me/contributions"))["votes"] == {url[-36:]: 1}
     assert (await account.read("/api/me/contributions"))["votes"] == {}
-    assert await one.read("/api/contributions") == [[url[-36:], BENCH["geometry"], "idea", "open", 1, 1]]
+    assert await one.read("/api/contributions") == [
+        [url[-36:], BENCH["geometry"], "idea", "open", 1, 1, BENCH["title"]]
+    ]
 
     assert refusal(await one.put(url, json=BENCH | {"title": "Meins", "name": "Kim"})) == (403, "forbidden")
     assert refusal(await one.delete(url)) == (403, "forbidden")
