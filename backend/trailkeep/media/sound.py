@@ -30,7 +30,7 @@ def is_recording(file: BinaryIO) -> bool:
 
 
 def seconds(source: Path) -> float:
-    """Decodes nothing. What a browser has recorded does not say how long it is, so its packets are counted."""
+    """Decodes nothing. What a browser records does not say how long it is, so its packets are counted."""
     with source.open("rb") as file, _open(file) as recording:
         if recording.duration:
             return recording.duration / av.time_base

@@ -1,4 +1,4 @@
-"""Templates get a reader as ``visit``. It knows nothing of a request but what the cache tells pages apart by."""
+"""Templates get a reader as ``visit``. It knows only that of a request which pages are kept under."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""The pages of one walk, the same for the public, a preview, a review and the static site. Each one blocks."""
+"""The pages of one walk, alike for the public, a preview, a review and the static site. Each one blocks."""
 
 from collections.abc import Iterable
 from math import ceil
