@@ -2,7 +2,7 @@
 
 from tests.simulation.editing import OpenForm
 from tests.simulation.marks import REMOVAL, marks_of, marks_of_stored_change
-from trailkeep_core.comparison import FileRow, TextRow
+from trailkeep_core.comparison import FileRow, LanguageRow, TextRow
 
 
 async def send(tab, change_ids=None, take_over=None):
@@ -78,4 +78,6 @@ async def _choose(tab, change):
 def _shown(row, side):
     if isinstance(row, FileRow):
         return set() if side is None else {row.sha256}
+    if isinstance(row, LanguageRow):
+        return set(" ".join(side.words()).split()) if side else set()
     return set(side.split()) if isinstance(row, TextRow) else set()

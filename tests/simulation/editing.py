@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from tests.simulation.marks import REMOVAL, marks_of, marks_of_stored_change, stored_change
 from tests.unit.server.files import photo
-from trailkeep_core.content import Photo, Recording, StationContent
+from trailkeep_core.content import Photo, Recording, RouteTranslation, StationContent, StationTranslation
+from trailkeep_core.translations import with_recording
 
 _PHOTO = photo(edge=4)
 
@@ -29,9 +30,14 @@ class OpenForm:
     async def type_word(self):
         word = self._new_mark(f"wä{self._world.random.getrandbits(32):x}")
         field = "title" if self._world.chance(0.25) else self._text_field()
-        words = getattr(self.content, field).split()
+        blank = StationTranslation() if self.form.station_id else RouteTranslation()
+        tag, translations = _language_of(word), self.content.translations
+        words = getattr(translations.get(tag, blank) if tag else self.content, field).split()
         words.insert(self._world.random.randint(0, len(words)), word)
-        await self._enter(**{field: " ".join(words)})
+        fields = {field: " ".join(words)}
+        if tag:
+            fields = {"translations": translations | {tag: replace(translations.get(tag, blank), **fields)}}
+        await self._enter(**fields)
 
     async def delete_word(self):
         if words := getattr(self.content, self._text_field()).split():
@@ -47,18 +53,17 @@ class OpenForm:
 
     async def delete_file(self, name):
         self._ledger.overrule(self._phone, {name})
-        await self._enter(
-            photos=tuple(each for each in self.content.photos if each.sha256 != name),
-            recordings=tuple(each for each in self.content.recordings if each.sha256 != name),
-        )
+        self.content = self.content.without_files({name})
+        await self._enter()
 
     async def record(self):
         """Starts a recording, or ends the one that is under way."""
         if self._take:
             (take_id, name, self._files[name]), self._take = self._take, None
-            await self._enter((take_id,), recordings=(*self.content.recordings, Recording(name)))
+            self.content = with_recording(self.content, Recording(name), _language_of(self.form.id))
+            await self._enter((take_id,))
             return
-        take_id = await self._tab.window.do("begin_take", self.form.id)
+        take_id = await self._tab.window.do("begin_take", self.form.id, _language_of(self.form.id))
         body = _sound(self._world.random.randbytes(64))
         name = self._new_mark(sha256(body).hexdigest())
         self._take, self._phone.disk.takes[take_id] = (take_id, name, body), [body]
@@ -129,6 +134,11 @@ class OpenForm:
         self._ledger.kept(self._phone, kept)
         self._unconfirmed, self._files = self._unconfirmed - kept, {}
         await window.do("report_activity", self.form.id)
+
+
+def _language_of(random_name):
+    """One in four is for a translation."""
+    return {"0": "ar", "1": "tr", "2": "tr", "3": "tr"}.get(random_name[-1])
 
 
 def _sound(samples):

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from msgspec import json
 
-from trailkeep_core.content import StationContent
+from trailkeep_core.translations import all_words
 from trailkeep_core.wire import Station
 from trailkeep_device.changes import Change
 from trailkeep_device.tables import OUTBOX, ROUTES, StoredRoute
@@ -16,8 +16,7 @@ REMOVAL = "removal of "
 def marks_of(content):
     if content is None:
         return set()
-    text = content.text if isinstance(content, StationContent) else content.description
-    return {*content.title.split(), *text.split(), *content.files()}
+    return {*" ".join(all_words(content)).split(), *content.files()}
 
 
 def marks_of_change(change):

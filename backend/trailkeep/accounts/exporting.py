@@ -16,7 +16,8 @@ from trailkeep.storage.expressions import packed
 from trailkeep.storage.statements import Query
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.content import Content, RouteContent, StationContent
-from trailkeep_core.formats.reading import Attachment, Point, Reading
+from trailkeep_core.formats.contents import as_point, as_reading
+from trailkeep_core.formats.reading import Reading
 from trailkeep_core.media import MediaKind
 
 FORMAT = 1
@@ -91,8 +92,8 @@ def owned_route(tx: Transaction, caller: Caller, route_id: str) -> OwnedRoute | 
     rows = tx.rows(routes_sql.STATIONS_SINCE, route_id=route_id, since=0)
     stations = {row.id: json.decode(row.content, type=StationContent) for row in rows if not row.removed}
     about["stations"] = sorted(stations, key=lambda each: (stations[each].rank, each))
-    points = [_point(stations[each]) for each in about["stations"]]
-    return OwnedRoute(about, Reading(content.title, content.description, points, json.decode(path or b"[]")))
+    points = [as_point(stations[each]) for each in about["stations"]]
+    return OwnedRoute(about, as_reading(content, points, json.decode(path or b"[]")))
 
 
 def history_page(tx: Transaction, caller: Caller, route_id: str, after: Place) -> HistoryPage:
@@ -105,7 +106,7 @@ def history_page(tx: Transaction, caller: Caller, route_id: str, after: Place) -
     for row in rows:
         mine, content = row.author_id in own_ids, json.decode(row.content, type=Content)
         if isinstance(content, StationContent):
-            for each in _point(content).attachments:
+            for each in as_point(content).attachments:
                 page.files.setdefault(each.file, (each.kind, mine))
         elif mine or is_owner:
             page.paths.update(content.files())
@@ -136,9 +137,3 @@ def _staff_action(row: sql.LogEntry, user_id: str) -> Record:
     deed = json.decode(row.content, type=Deed)
     facts = deed.facts if deed.subject_id == user_id else {}
     return {"action": row.action, "at": row.at, "by_me": deed.actor_id == user_id, **facts}
-
-
-def _point(station: StationContent) -> Point:
-    photos = [Attachment("photo", each.sha256, each.caption) for each in station.photos]
-    sound = [Attachment("recording", each.sha256, each.transcript) for each in station.recordings]
-    return Point(station.title, station.text, station.position, station.radius_m, None, (*photos, *sound))

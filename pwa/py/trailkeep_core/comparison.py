@@ -1,31 +1,34 @@
-"""The three-way comparison of original, mine and current, and the content that a person's choices make.
+"""The three-way comparison of original, mine and current.
 
 There is one row for each thing that either side changed. A row that only one side changed suggests that
-side; a clash suggests nothing.
+side; a clash suggests nothing. Each translation has rows of its own, after those of the main language.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any, Literal, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from trailkeep_core import words
-from trailkeep_core.content import Content, Photo, Recording
+from trailkeep_core.content import (
+    Content,
+    Photo,
+    Recording,
+    RouteContent,
+    RouteTranslation,
+    StationContent,
+    StationTranslation,
+)
 from trailkeep_core.geometry import PathSummary, Position, distance_m
-from trailkeep_core.problems import Problem
 
 Choice: TypeAlias = Literal["mine", "current", "edited"]
 Changer: TypeAlias = Literal["mine", "current", "both"]
 Field: TypeAlias = Literal[
-    "title", "description", "text", "position", "radius_m", "rank", "path", "photos", "recordings"
+    "title", "description", "text", "position", "radius_m", "rank", "path", "photos", "recordings", "language"
 ]
-_Files: TypeAlias = dict[str, Photo | Recording]
 
-_FIELDS: tuple[Field, ...] = (
-    "title", "description", "text", "position", "radius_m", "rank", "path", "photos", "recordings",
-)  # fmt: skip
-_WORDS_OF_FILE = {"photos": "caption", "recordings": "transcript"}
+FILE_FIELDS = ("photos", "recordings")
 
 
 class _Row(Struct, frozen=True, kw_only=True, tag_field="kind"):
@@ -33,6 +36,7 @@ class _Row(Struct, frozen=True, kw_only=True, tag_field="kind"):
     field: Field
     changer: Changer
     suggested: Choice | None
+    language: str | None = None  # Of the translation that the row is about.
 
 
 class TextRow(_Row, frozen=True, kw_only=True, tag="text"):
@@ -81,22 +85,22 @@ class OrderRow(_Row, frozen=True, kw_only=True, tag="order"):
     current: list[str]
 
 
-Row: TypeAlias = TextRow | PositionRow | ValueRow | PathRow | FileRow | OrderRow
-_EDITED: dict[type[Row], type] = {TextRow: str, PathRow: PathSummary}
+class LanguageRow(_Row, frozen=True, kw_only=True, tag="language"):
+    """A language that only one of the two sides has for the route."""
+
+    original: RouteTranslation | None
+    mine: RouteTranslation | None
+    current: RouteTranslation | None
+
+
+Row: TypeAlias = TextRow | PositionRow | ValueRow | PathRow | FileRow | OrderRow | LanguageRow
 
 
 def compare(original: Content, mine: Content, current: Content) -> list[Row]:
-    rows: list[Row] = []
-    for field in _FIELDS:
-        if field not in mine.__struct_fields__:
-            continue
-        sides = [getattr(side, field) for side in (original, mine, current)]
-        if sides[0] == sides[1] == sides[2]:
-            continue
-        if field in _WORDS_OF_FILE:
-            rows += _file_rows(field, *(_words_by_file(files, field) for files in sides))
-        else:
-            rows.append(_field_row(field, *sides))
+    sides = original, mine, current
+    rows = [_minding_captions(row, sides) for row in _rows(sides)]
+    for tag in sorted({tag for side in sides for tag in side.translations}):
+        rows += (replace(row, key=f"{tag}/{row.key}", language=tag) for row in _translation_rows(tag, sides))
     return rows
 
 
@@ -105,35 +109,55 @@ def contrast(mine: Content, current: Content) -> list[Row]:
     return [replace(row, changer="both", suggested=None) for row in compare(current, mine, current)]
 
 
-def choose(
-    rows: list[Row],
-    mine: Content,
-    current: Content,
-    choices: Mapping[str, Choice],
-    edited: Mapping[str, object],
-) -> Content:
-    """The content that the choices make. ``edited`` holds the text or the path for each "edited" row."""
-    picked: dict[str, Any] = {}
-    for row in rows:
-        choice = choices.get(row.key)
-        if choice is None or (
-            choice == "edited" and not isinstance(edited.get(row.key), _EDITED.get(type(row), ()))
-        ):
-            raise Problem("choice_missing")
-        picked[row.key] = edited[row.key] if choice == "edited" else getattr(row, choice)
-    fields = {
-        row.field: _chosen_files(row.field, mine, current, picked, choices.get(row.field) == "current")
-        if row.field in _WORDS_OF_FILE
-        else picked[row.key]
-        for row in {row.field: row for row in rows}.values()
-    }
-    return replace(mine, **fields).normalised()
+def words_by_file(files: Sequence[Photo | Recording]) -> dict[str, str]:
+    return {file.sha256: file.caption if isinstance(file, Photo) else file.transcript for file in files}
 
 
-def gives_up_mine(rows: list[Row], choices: Mapping[str, Choice]) -> bool:
-    return any(
-        row.changer != "current" and row.mine != row.current and choices[row.key] != "mine" for row in rows
+def _rows(sides: Sequence[Struct]) -> Iterator[Row]:
+    for field in get_args(Field):
+        values: list[Any] = [getattr(side, field, None) for side in sides]
+        if values[0] == values[1] == values[2]:
+            continue
+        if field in FILE_FIELDS:
+            yield from _file_rows(field, *map(words_by_file, values))
+        else:
+            yield _field_row(field, *values)
+
+
+def _translation_rows(tag: str, sides: Sequence[Content]) -> Iterator[Row]:
+    if routes := [side.translations.get(tag) for side in sides if isinstance(side, RouteContent)]:
+        was, mine, now = routes
+        if mine and now:
+            yield from _rows([was or RouteTranslation(), mine, now])
+        elif mine or now:
+            verdict = _verdict("language", "language", was, mine, now)
+            yield LanguageRow(**verdict, original=was, mine=mine, current=now)
+        return
+    stations = [side for side in sides if isinstance(side, StationContent)]
+    translations = [station.translations.get(tag, StationTranslation()) for station in stations]
+    yield from _rows(translations)
+    _, with_me, with_them = (words_by_file(station.photos) for station in stations)
+    for sha256 in filter(with_them.__contains__, with_me):  # Other captions come and go with their photo.
+        captions = [translation.captions.get(sha256, "") for translation in translations]
+        if len(set(captions)) > 1:
+            yield _text_row(f"photos/{sha256}", "photos", sha256, *captions)
+
+
+def _minding_captions(row: Row, sides: Sequence[Content]) -> Row:
+    """Removing a photo also clashes with a change to its caption in another language."""
+    if not (isinstance(row, FileRow) and row.field == "photos"):
+        return row
+    translated = (
+        {
+            tag: each.captions[row.sha256]
+            for tag, each in side.translations.items()
+            if row.sha256 in each.captions
+        }
+        for side in sides
+        if isinstance(side, StationContent)
     )
+    states = zip((row.original, row.mine, row.current), translated, strict=True)
+    return replace(row, **_verdict(row.key, row.field, *states))
 
 
 def _verdict(key: str, field: Field, original: object, mine: object, current: object) -> dict[str, Any]:
@@ -181,10 +205,6 @@ def _text_row(key: str, field: Field, sha256: str | None, original: str, mine: s
     )
 
 
-def _words_by_file(files: tuple[Photo | Recording, ...], field: Field) -> dict[str, str]:
-    return {file.sha256: getattr(file, _WORDS_OF_FILE[field]) for file in files}
-
-
 def _file_rows(
     field: Field, original: dict[str, str], mine: dict[str, str], current: dict[str, str]
 ) -> Iterator[Row]:
@@ -203,19 +223,3 @@ def _file_rows(
     if orders[1] != orders[2]:
         verdict = _verdict(field, field, *orders)
         yield OrderRow(**verdict, original=orders[0], mine=orders[1], current=orders[2])
-
-
-def _chosen_files(
-    field: Field, mine: Content, current: Content, picked: Mapping[str, Any], in_current_order: bool
-) -> tuple[Photo | Recording, ...]:
-    leading, other = (current, mine) if in_current_order else (mine, current)
-    files: _Files = {file.sha256: file for file in getattr(leading, field)}
-    order, place = list(files), 0
-    for file in getattr(other, field):
-        if file.sha256 not in files:  # It goes behind the file that it followed on its own side.
-            files[file.sha256] = file
-            order.insert(place, file.sha256)
-        place = order.index(file.sha256) + 1
-    said = _words_by_file(tuple(files.values()), field)
-    chosen = ((sha256, picked.get(f"{field}/{sha256}", said[sha256])) for sha256 in order)
-    return tuple(type(files[sha256])(sha256, text) for sha256, text in chosen if text is not None)

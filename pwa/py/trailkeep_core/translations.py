@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from trailkeep_core.content import Content, Photo, RouteContent, StationContent
+from trailkeep_core.content import Content, Photo, Recording, RouteContent, StationContent, StationTranslation
 
 C = TypeVar("C", RouteContent, StationContent)
 
@@ -42,6 +42,22 @@ def in_language(content: C, language: str) -> InLanguage[C]:
     if isinstance(content, StationContent):
         fields["photos"] = tuple(Photo(p.sha256, captions.get(p.sha256, p.caption)) for p in content.photos)
     return InLanguage(replace(content, **fields, translations={}), language, translated)
+
+
+def is_complete(station: StationContent, language: str) -> bool:
+    """Whether a visitor would meet nothing of the main language."""
+    captions = {photo.sha256 for photo in station.photos if photo.caption}
+    needed = {part for part in ("title", "text", "recordings") if getattr(station, part)} | captions
+    return needed <= in_language(station, language).translated
+
+
+def with_recording(station: StationContent, recording: Recording, language: str | None) -> StationContent:
+    """None is the main language."""
+    if language is None:
+        return replace(station, recordings=(*station.recordings, recording))
+    before = station.translations.get(language, StationTranslation())
+    after = replace(before, recordings=(*before.recordings, recording))
+    return replace(station, translations=station.translations | {language: after})
 
 
 def titles(content: Content) -> list[str]:

@@ -6,7 +6,7 @@ from hashlib import sha256
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from trailkeep_core import comparison, drawing, ranks
+from trailkeep_core import choosing, comparison, drawing, ranks
 from trailkeep_core.comparison import Choice, PathRow, Row
 from trailkeep_core.content import Content, RouteContent, StationContent
 from trailkeep_core.geometry import PathSummary
@@ -75,9 +75,9 @@ async def choose(
             for row in rows:
                 if isinstance(row, PathRow) and choices.get(row.key) == "edited":
                     edited[row.key] = await _both_paths(tx, device, row)
-            chosen = comparison.choose(rows, mine, current, choices, edited)
+            chosen = choosing.choose(rows, mine, current, choices, edited)
             chosen.check()
-            if comparison.gives_up_mine(rows, choices):
+            if choosing.gives_up_mine(rows, choices):
                 change = change.setting_aside(mine)
             change = change.typed(chosen, False, device.host.now())
         await tx.put(OUTBOX, change_id, change)

@@ -35,8 +35,8 @@ class Cargo(Struct, frozen=True):
     bytes: int
 
 
-async def create_draft(device: Device, title: str) -> str:
-    content = RouteContent(title=title).normalised()
+async def create_draft(device: Device, title: str, language: str = "en") -> str:
+    content = RouteContent(title=title, language=language).normalised()
     content.check()
     route_id = device.host.new_id()
     await device.records.run(put_draft, route_id, content, {}, device.host.now())
@@ -110,12 +110,13 @@ async def cargo(device: Device, draft_id: str, into: str | None = None) -> Cargo
                 raise
         sizes = await tx.all(FILES)
         files = {sha256 for each in contents for sha256 in each.files()}
+        texts = [s.text for s in stations] + [each.text for s in stations for each in s.translations.values()]
         return Cargo(
             path_length_m=content.path.length_m if content.path and not into else None,
             stations=len(stations),
             photos=sum(len(station.photos) for station in stations),
             recordings=sum(len([*station.all_recordings()]) for station in stations),
-            bytes=sum(sizes.get(sha256, 0) for sha256 in files) + sum(len(s.text.encode()) for s in stations),
+            bytes=sum(sizes.get(sha256, 0) for sha256 in files) + sum(len(text.encode()) for text in texts),
         )
 
     return await device.records.run(weigh)

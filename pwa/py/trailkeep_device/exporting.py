@@ -6,8 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from trailkeep_core.content import StationContent
-from trailkeep_core.formats.reading import Attachment, Format, Loss, Point, Reading
+from trailkeep_core.formats.reading import Format, Loss, Reading
 from trailkeep_core.geometry import Path, PathSummary
 from trailkeep_core.problems import Problem
 from trailkeep_device import copies, views
@@ -71,21 +70,15 @@ async def export_bundle(device: Device, route_id: str, heads: dict[str, list[int
 
 
 async def _shown(device: Device, route_id: str) -> tuple[Reading, PathSummary | None]:
+    from trailkeep_core.formats.contents import as_point, as_reading
+
     view = await views.route(device, route_id)
     if not view.fetched:
         raise Problem("route_not_fetched")
     content = view.card.content.normalised()
     stations = await device.records.run(views.shown_stations, route_id)
-    points = [_point(station.content.normalised()) for station in stations if not station.removing]
-    return Reading(content.title or None, content.description, points, []), content.path
-
-
-def _point(station: StationContent) -> Point:
-    attachments = (
-        *(Attachment("photo", each.sha256, each.caption) for each in station.photos),
-        *(Attachment("recording", each.sha256, each.transcript) for each in station.recordings),
-    )
-    return Point(station.title or None, station.text, station.position, station.radius_m, None, attachments)
+    points = [as_point(station.content.normalised()) for station in stations if not station.removing]
+    return as_reading(content, points, []), content.path
 
 
 async def _points_of(device: Device, route_id: str, path: PathSummary | None) -> Path:

@@ -13,7 +13,7 @@ from trailkeep_core.wire import LockRequest
 from trailkeep_device import copies, locks, upkeep
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device, form_claim, upkeep_claim
-from trailkeep_device.inputs import keep_input, recover_takes
+from trailkeep_device.inputs import keep_input, name_take, recover_takes
 from trailkeep_device.records import FILES, Transaction
 from trailkeep_device.server import BRIEF_S, route_path
 from trailkeep_device.tables import OUTBOX, ROUTES, changes_of, current_content
@@ -171,9 +171,9 @@ async def rank_for(device: Device, route_id: str, station_id: str, place: int) -
     return ranks.between(others[place - 1], others[place], device.host.new_id())
 
 
-async def begin_take(device: Device, form_id: str) -> str:
+async def begin_take(device: Device, form_id: str, language: str | None = None) -> str:
     """Note a recording before its first piece is stored, so that a crash leaves it findable."""
-    take_id = device.host.new_id()
+    take_id = name_take(device.host.new_id(), language)
     await device.records.update(
         OUTBOX, form_id, lambda change: replace(change, takes=(*change.takes, take_id))
     )

@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailkeep_core import limits, ranks
-from trailkeep_core.content import Photo, Recording, RouteContent, Sha256, StationContent, one_line
-from trailkeep_core.formats.reading import Omission, Order, Point
+from trailkeep_core.content import Photo, RouteContent, RouteTranslation, Sha256, StationContent, one_line
+from trailkeep_core.formats.reading import Omission, Order, Point, Wording
 from trailkeep_core.geometry import PathSummary
 from trailkeep_core.media import check_picked
 from trailkeep_core.problems import Problem
@@ -35,6 +35,8 @@ class Preview(Struct, frozen=True):
     unused_fields: list[str]
     renaming_helps: bool
     order: Order | None  # A table's, if the other could be meant.
+    language: str | None
+    translations: dict[str, Wording]
 
 
 class Packing(Struct, frozen=True):
@@ -93,6 +95,8 @@ async def preview_route_file(
         unused_fields=reading.unused_fields,
         renaming_helps=reading.renaming_helps(),
         order=reading.order,
+        language=reading.language,
+        translations=reading.translations,
     )
 
 
@@ -103,10 +107,22 @@ async def keep_imported_file(device: Device, sha256: Sha256, size: int) -> None:
         raise Problem.of(failure)
 
 
-async def import_preview(device: Device, preview: Preview, files: dict[str, Sha256] | None = None) -> str:
-    """``files`` gives the kept file for each attachment. The person has agreed to do without the others."""
+async def import_preview(
+    device: Device, preview: Preview, files: dict[str, Sha256] | None = None, language: str = "en"
+) -> str:
+    """``files`` gives the kept file for each attachment. The person has agreed to do without the others.
+
+    ``language`` is for a file that names none.
+    """
     content = RouteContent(
-        title=preview.title, description=preview.description, path=preview.path
+        title=preview.title,
+        description=preview.description,
+        path=preview.path,
+        language=preview.language or language,
+        translations={
+            tag: RouteTranslation(title=each.name, description=each.description)
+            for tag, each in preview.translations.items()
+        },
     ).normalised()
     content.check()
     route_id, stations = device.host.new_id(), _stations(device, preview.points, files or {})
@@ -167,6 +183,8 @@ def _is_media(head: bytes) -> bool:
 
 
 def _station(point: Point, number: int, rank: str, files: dict[str, str]) -> StationContent:
+    from trailkeep_core.formats.contents import recordings_of, translations_of
+
     title, text = point.name or f"Station {number}", point.text
     if len(title) > limits.TITLE_CHARACTERS:  # The whole name moves into the text.
         title, text = title[: limits.TITLE_CHARACTERS - 1] + "…", f"{title}\n\n{text}"
@@ -177,9 +195,8 @@ def _station(point: Point, number: int, rank: str, files: dict[str, str]) -> Sta
         text=text,
         position=point.position,
         photos=tuple(Photo(files[each.file], each.words) for each in kept if each.kind == "photo"),
-        recordings=tuple(
-            Recording(files[each.file], each.words) for each in kept if each.kind == "recording"
-        ),
+        recordings=recordings_of(point, files, None),
+        translations=translations_of(point, files),
     )
     station = (replace(station, radius_m=point.radius_m) if point.radius_m else station).normalised()
     try:

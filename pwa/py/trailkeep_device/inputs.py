@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from trailkeep_core import tracking
 from trailkeep_core.content import Content, Recording, RouteContent, StationContent
+from trailkeep_core.translations import with_recording
 from trailkeep_device.away import keep_late_input
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device
@@ -42,17 +43,23 @@ async def keep_input(
     await tx.put(ROUTES, route.id, replace(route, changed_at=now))
 
 
+def name_take(new_id: str, language: str | None) -> str:
+    """A translation's take ends in its language, so that it finds its way back from any crash or rescue."""
+    return f"{new_id}.{language}" if language else new_id
+
+
 async def recover_takes(device: Device, change: Change) -> None:
     """Add the sound or the walk that a crash or a closed window cut short. No form may be recording it."""
     for take_id in change.takes:
         file = await device.storage.join_take(take_id)
-        await device.records.run(add_take, device, change.id, (take_id,), file)
+        await device.records.run(add_take, device, change.id, take_id, file)
 
 
 async def add_take(
-    tx: Transaction, device: Device, change_id: str, finished: tuple[str, ...], file: tuple[str, int] | None
+    tx: Transaction, device: Device, change_id: str, take_id: str, file: tuple[str, int] | None
 ) -> None:
     change = await tx.require(OUTBOX, change_id)
+    finished = (take_id,) if take_id in change.takes else ()  # A rescued one is not this entry's to drop.
     content: Content
     if file is None:
         await tx.put(
@@ -60,7 +67,7 @@ async def add_take(
         )
         return
     if isinstance(change.mine, StationContent):
-        content = replace(change.mine, recordings=(*change.mine.recordings, Recording(file[0])))
+        content = with_recording(change.mine, Recording(file[0]), take_id.partition(".")[2] or None)
         files = dict([file])
     else:
         storage = device.storage

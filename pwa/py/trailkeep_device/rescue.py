@@ -86,7 +86,7 @@ async def open_rescue(device: Device, manifest: str, takes: dict[str, str]) -> R
                     tx,
                     device,
                     change,
-                    [(takes[t], sizes[takes[t]]) for t in change.takes if takes.get(t) in sizes],
+                    {t: (takes[t], sizes[takes[t]]) for t in change.takes if takes.get(t) in sizes},
                 )
             tray = [replace(item, route_id=route_id) for item in items if item.route_id == route.id]
             needed.update(item.sha256 for item in tray)
@@ -133,9 +133,11 @@ async def _merge_draft(
     return draft.id, True
 
 
-async def _put_change(tx: Transaction, device: Device, change: Change, takes: list[tuple[str, int]]) -> None:
+async def _put_change(
+    tx: Transaction, device: Device, change: Change, takes: dict[str, tuple[str, int]]
+) -> None:
     change_id = device.host.new_id() if await tx.get(OUTBOX, change.id) else change.id
     change = replace(change.carried_over(), id=change_id, takes=())
     await tx.put(OUTBOX, change_id, change)
-    for file in takes:
-        await add_take(tx, device, change_id, (), file)
+    for take_id, file in takes.items():
+        await add_take(tx, device, change_id, take_id, file)

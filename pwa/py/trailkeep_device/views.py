@@ -9,6 +9,7 @@ from trailkeep_core.content import Content, RouteContent, StationContent, differ
 from trailkeep_core.editing import HINDRANCES, Editing, hindrance
 from trailkeep_core.geometry import PathSummary, Position
 from trailkeep_core.problems import Code, Problem, ProblemDetails
+from trailkeep_core.translations import in_language, is_complete
 from trailkeep_core.wire import Person, Role, Stamp
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device, Progress
@@ -66,6 +67,15 @@ class RouteCard(Struct, frozen=True):
     version: int | None
 
 
+class Translated(Struct, frozen=True):
+    """A station as a visitor gets it in one language."""
+
+    language: str
+    content: StationContent
+    parts: list[str]  # Those that really are in it.
+    complete: bool
+
+
 class StationView(Struct, frozen=True):
     id: str
     content: StationContent
@@ -73,6 +83,7 @@ class StationView(Struct, frozen=True):
     removing: bool
     mine: bool  # Whether this person made it.
     changed: Stamp | None = None
+    translated: tuple[Translated, ...] = ()
 
 
 class StationCard(Struct, frozen=True):
@@ -87,6 +98,8 @@ class StationCard(Struct, frozen=True):
     removing: bool
     mine: bool
     editor: Person | None
+    untranslated: list[str]  # The route's languages in which it has nothing,
+    partly_translated: list[str]  # and those in which it lacks something.
 
 
 class RouteView(Struct, frozen=True):
@@ -94,6 +107,7 @@ class RouteView(Struct, frozen=True):
     fetched: bool  # False for a route that this device has only seen in the list.
     stations: list[StationCard]
     path: PathSummary | None  # None as well while its points are still on their way.
+    languages: tuple[str, ...] = ()  # Those that it is being translated into.
 
 
 class ChangeView(Struct, frozen=True):
@@ -158,12 +172,14 @@ async def route(device: Device, route_id: str) -> RouteView:
         if card.withdrawn:
             return RouteView(card, True, [], None)
         editors = {lock.station_id: lock.holder for lock in stored.locks if device.server.reachable}
-        cards = [
-            _station_card(station, editors.get(station.id)) for station in await shown_stations(tx, route_id)
-        ]
+        shown = await shown_stations(tx, route_id)
+        used = (tag for s in shown for tag, translation in s.content.translations.items() if translation)
+        languages = tuple(sorted({*card.content.translations, *used}))
+        cards = [_station_card(station, editors.get(station.id), languages) for station in shown]
         fetched = stored.version is not None or stored.head is None or bool(cards)
         path = card.content.path
-        return RouteView(card, fetched, cards, path if path and path.sha256 in await tx.all(FILES) else None)
+        path = path if path and path.sha256 in await tx.all(FILES) else None
+        return RouteView(card, fetched, cards, path, languages)
 
     return await device.records.run(read)
 
@@ -175,7 +191,9 @@ async def station(device: Device, route_id: str, station_id: str) -> StationView
             raise Problem("access_lost")
         for shown in await shown_stations(tx, route_id, station_id):
             changed = _latest(saved.changed) if saved and not stored.lost else None
-            return replace(shown, content=shown.content.normalised(), changed=changed)
+            content = shown.content.normalised()
+            translated = tuple(_translated(content, tag) for tag in content.translations)
+            return replace(shown, content=content, changed=changed, translated=translated)
         raise Problem("station_removed")
 
     return await device.records.run(read)
@@ -292,7 +310,12 @@ async def route_card(tx: Transaction, route: StoredRoute, unsent: list[Change]) 
     )
 
 
-def _station_card(station: StationView, editor: Person | None) -> StationCard:
+def _translated(content: StationContent, tag: str) -> Translated:
+    shown = in_language(content, tag)
+    return Translated(tag, shown.content, sorted(shown.translated), is_complete(content, tag))
+
+
+def _station_card(station: StationView, editor: Person | None, languages: tuple[str, ...]) -> StationCard:
     content = station.content
     return StationCard(
         id=station.id,
@@ -306,6 +329,10 @@ def _station_card(station: StationView, editor: Person | None) -> StationCard:
         removing=station.removing,
         mine=station.mine,
         editor=editor,
+        untranslated=[tag for tag in languages if not content.translations.get(tag)],
+        partly_translated=[
+            tag for tag in languages if content.translations.get(tag) and not is_complete(content, tag)
+        ],
     )
 
 

@@ -1,12 +1,15 @@
 import { FileAudio, Mic, Square } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { call } from "../device/client";
 import type { StationContent } from "../generated/device";
 import { Player } from "../media/Player";
 import { type Picked, picked, pickRecording } from "../media/picking";
 import { openMicrophone, type Recorder, record } from "../media/recorder";
+import { Sounds } from "../route/StationBody";
 import { type Message, t } from "../shell/language";
 import { stopwatch } from "../shell/units";
+import { labelIn } from "../translations/languages";
+import { translating, translationOf } from "../translations/TranslationFields";
 import { FileButton } from "../ui/FileButton";
 import { Notice } from "../ui/Notice";
 import { complain } from "../ui/toasts";
@@ -15,20 +18,35 @@ import type { Session } from "./session";
 import { TextField } from "./TextField";
 import { useFiles } from "./useFiles";
 
-export function RecordingsField({ session }: { session: Session<StationContent> }) {
-  const recordings = () => session.content.value.recordings;
+interface Props {
+  session: Session<StationContent>;
+  /** The translation whose recordings these are. Null for the main language. */
+  tag: string | null;
+  main: string;
+}
+
+export function RecordingsField({ session, tag, main }: Props) {
+  const content = () => session.content.value;
+  const recordings = () => (tag ? translationOf(content(), tag) : content()).recordings;
+  const setting = (recordings: StationContent["recordings"]) =>
+    tag ? translating(content(), tag, { recordings }) : { recordings };
   const [recorder, setRecorder] = useState<Recorder | "starting">();
+  const begunIn = useRef(tag);
+  // A recording stays with the language that it was begun in, so turning to another ends it.
+  useEffect(() => {
+    if (typeof recorder === "object" && begunIn.current !== tag) recorder.stop();
+  }, [recorder, tag]);
   const [trouble, setTrouble] = useState<Message>();
   const add = (file: Picked, finishedTake?: string) => {
     const isNew = file.bytes.byteLength && recordings().every((other) => other.sha256 !== file.hash);
     if (!isNew) return session.change({}, { finishedTake });
     const added = [...recordings(), { sha256: file.hash, transcript: "" }];
-    return session.change({ recordings: added }, { file, finishedTake });
+    return session.change(setting(added), { file, finishedTake });
   };
   const { news, onFiles } = useFiles(session, async (file) => add(await pickRecording(file)));
 
   async function takeFrom(stream: MediaStream): Promise<void> {
-    const take = await call("begin_take", { form_id: session.form.id });
+    const take = await call("begin_take", { form_id: session.form.id, language: tag });
     const started = record(stream, take, () => setTrouble("recording.not_kept"));
     session.stoppers.add(started.stop);
     setRecorder(started);
@@ -37,6 +55,7 @@ export function RecordingsField({ session }: { session: Session<StationContent> 
     await add(await picked(sound), take);
   }
   async function start(): Promise<void> {
+    begunIn.current = tag;
     setRecorder("starting");
     setTrouble(undefined);
     const stream = await openMicrophone().catch((error: DOMException) =>
@@ -50,9 +69,15 @@ export function RecordingsField({ session }: { session: Session<StationContent> 
 
   return (
     <fieldset>
-      <legend>{t("field.recordings")}</legend>
+      <legend>{labelIn(tag, t("field.recordings"))}</legend>
+      {tag && content().recordings.length > 0 && (
+        <div class="stack source">
+          <p class="small">{labelIn(main, t("compare.original"))}</p>
+          <Sounds routeId={session.form.route_id} recordings={content().recordings} lang={main} />
+        </div>
+      )}
       {recordings().map((recording, index) => {
-        const name = t("recording.number", { number: index + 1 });
+        const name = labelIn(tag, t("recording.number", { number: index + 1 }));
         return (
           <div class="file sound" key={recording.sha256}>
             <Player routeId={session.form.route_id} hash={recording.sha256} label={name} />
@@ -60,14 +85,15 @@ export function RecordingsField({ session }: { session: Session<StationContent> 
               name={name}
               file={recording}
               files={recordings}
-              onChange={(recordings) => session.change({ recordings })}
+              onChange={(recordings) => session.change(setting(recordings))}
             />
             <TextField
-              label={t("recording.transcript", { number: index + 1 })}
+              label={labelIn(tag, t("recording.transcript", { number: index + 1 }))}
+              lang={tag ?? undefined}
               value={recording.transcript}
               rows={2}
               onInput={(transcript) =>
-                session.change({ recordings: recordings().with(index, { ...recording, transcript }) })
+                session.change(setting(recordings().with(index, { ...recording, transcript })))
               }
             />
           </div>

@@ -1,13 +1,15 @@
-import type { RouteCard, RouteContent } from "../generated/device";
+import type { RouteContent, RouteView } from "../generated/device";
 import { PathField } from "../paths/PathField";
 import { t } from "../shell/language";
+import { LanguagesField } from "../translations/LanguagesField";
 import { Waiting } from "../ui/Notice";
 import { FormFrame } from "./FormFrame";
 import type { Session } from "./session";
 import { TextField } from "./TextField";
 import { useSession } from "./useSession";
 
-export function RouteEditor({ card, changeId }: { card: RouteCard; changeId?: string }) {
+export function RouteEditor({ route, changeId }: { route: RouteView; changeId?: string }) {
+  const { card } = route;
   const session = useSession<RouteContent>(card.id, null, changeId);
   if (!session) {
     return (
@@ -32,6 +34,7 @@ export function RouteEditor({ card, changeId }: { card: RouteCard; changeId?: st
         onInput={(description) => session.change({ description })}
       />
       <PathField session={session} />
+      <LanguagesField route={route} session={session} />
     </FormFrame>
   );
 }

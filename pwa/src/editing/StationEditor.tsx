@@ -4,6 +4,9 @@ import { call } from "../device/client";
 import type { RouteView, StationContent } from "../generated/device";
 import { t } from "../shell/language";
 import { links, moveOn } from "../shell/navigation";
+import { LanguageSwitch } from "../translations/LanguageSwitch";
+import { languageName, shownLanguage } from "../translations/languages";
+import { TranslationFields } from "../translations/TranslationFields";
 import { Notice, Waiting } from "../ui/Notice";
 import { confirm } from "../ui/questions";
 import { FormFrame } from "./FormFrame";
@@ -29,7 +32,10 @@ export function StationEditor({ route, stationId, changeId }: Props) {
       </section>
     );
   }
-  const { title, text } = session.content.value;
+  const { title, text, translations } = session.content.value;
+  // What is being typed stays within reach, even if someone takes its language from the route.
+  const offered = [...new Set([...route.languages, ...Object.keys(translations)])].sort();
+  const [main, tag] = [route.card.content.language, shownLanguage(route, offered)];
   const local = route.card.place === "local";
   const index = route.stations.findIndex((station) => station.id === stationId);
   const remove = async () => {
@@ -61,26 +67,39 @@ export function StationEditor({ route, stationId, changeId }: Props) {
         </Notice>
       ) : (
         <>
-          <TextField
-            large
-            label={t("field.title")}
-            value={title}
-            onInput={(title) => session.change({ title })}
-          />
-          <TextField
-            label={t("field.text")}
-            rows={6}
-            value={text}
-            onInput={(text) => session.change({ text })}
-          />
-          <PhotosField session={session} />
-          <RecordingsField session={session} />
-          <PositionField session={session} />
-          <OrderField session={session} index={index} count={route.stations.length} />
-          <button type="button" class="plain destroys" onClick={remove}>
-            <Trash2 />
-            {t("station.remove")}
-          </button>
+          <LanguageSwitch route={route} offered={offered} />
+          {tag ? (
+            <TranslationFields key={tag} session={session} tag={tag} main={main} />
+          ) : (
+            <>
+              <TextField
+                large
+                label={t("field.title")}
+                value={title}
+                onInput={(title) => session.change({ title })}
+              />
+              <TextField
+                label={t("field.text")}
+                rows={6}
+                value={text}
+                onInput={(text) => session.change({ text })}
+              />
+              <PhotosField session={session} />
+            </>
+          )}
+          <RecordingsField session={session} tag={tag} main={main} />
+          {tag ? (
+            <p class="quiet small">{t("translation.shared", { name: languageName(main) })}</p>
+          ) : (
+            <>
+              <PositionField session={session} />
+              <OrderField session={session} index={index} count={route.stations.length} />
+              <button type="button" class="plain destroys" onClick={remove}>
+                <Trash2 />
+                {t("station.remove")}
+              </button>
+            </>
+          )}
         </>
       )}
     </FormFrame>

@@ -4,6 +4,7 @@ import { call } from "../device/client";
 import type { Form } from "../generated/device";
 import { t } from "../shell/language";
 import { forgetPlace, go, links, moveOn } from "../shell/navigation";
+import { chosen } from "../translations/languages";
 import { confirm } from "../ui/questions";
 import { complain, toast } from "../ui/toasts";
 import { Session } from "./session";
@@ -21,6 +22,7 @@ export const formClosed = () => closing;
 export async function addStation(routeId: string, number: number): Promise<void> {
   const title = t("station.default_title", { number });
   newStation = await call("new_station", { route_id: routeId, title, position: null });
+  chosen.value = undefined; // A station begins in the main language.
   go(links.edit(routeId, newStation.station_id));
 }
 

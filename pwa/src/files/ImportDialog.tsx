@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { call, reading } from "../device/client";
 import { TextField } from "../editing/TextField";
 import type { ProblemDetails } from "../generated/device";
-import { explain, t } from "../shell/language";
+import { explain, language, t } from "../shell/language";
 import { go, links } from "../shell/navigation";
 import { protectStorage } from "../shell/offline";
 import { Dialog } from "../ui/Dialog";
@@ -42,7 +42,7 @@ export function ImportDialog({ file, others, onClose }: Props) {
       if (kept.refused.length && !partly) return void setPartly(kept);
       step(1);
       const preview = { ...chosen.preview, title: title ?? chosen.preview.title };
-      return await call("import_preview", { preview, files: kept.files });
+      return await call("import_preview", { preview, files: kept.files, language: language.value });
     } catch (error) {
       setPartly(undefined);
       await call("sweep_files", {});

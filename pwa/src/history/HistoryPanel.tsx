@@ -5,9 +5,11 @@ import { call } from "../device/client";
 import { editFrom } from "../editing/useSession";
 import type { RouteCard, RouteView, Entry as Version } from "../generated/device";
 import { StationBody } from "../route/StationBody";
-import { type Message, t } from "../shell/language";
+import { t } from "../shell/language";
 import { go, links } from "../shell/navigation";
 import { distance, moment } from "../shell/units";
+import { partName } from "../translations/languages";
+import { Translations } from "../translations/Translations";
 import { ProblemNotice, Waiting } from "../ui/Notice";
 import { complain, toast } from "../ui/toasts";
 import { useHistory } from "./useHistory";
@@ -146,8 +148,7 @@ function Entry({
           </span>
           {kind !== "removed" && fields.length > 0 && (
             <span class="facts">
-              {t("change.station_changed")}:{" "}
-              {fields.map((field) => t(`field.${field}` as Message)).join(", ")}
+              {t("change.station_changed")}: {fields.map(partName).join(", ")}
             </span>
           )}
           {!open && <span class="excerpt">{words.slice(0, 200)}</span>}
@@ -166,6 +167,7 @@ function Entry({
                 </p>
               </>
             )}
+            <Translations routeId={routeId} content={content} />
             {children}
           </div>
         )}

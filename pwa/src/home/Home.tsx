@@ -6,7 +6,7 @@ import { status } from "../device/queries";
 import { isRouteFile } from "../files/adding";
 import { ImportDialog } from "../files/ImportDialog";
 import { AtTheDoor } from "../groups/JoinDialog";
-import { t } from "../shell/language";
+import { language, t } from "../shell/language";
 import { go, links } from "../shell/navigation";
 import { protectStorage } from "../shell/offline";
 import { FileButton } from "../ui/FileButton";
@@ -54,7 +54,7 @@ export function Home() {
 function NewDraftDialog({ onClose }: { onClose(): void }) {
   const create = (title: string) => {
     protectStorage();
-    return call("create_draft", { title });
+    return call("create_draft", { title, language: language.value });
   };
   return (
     <NameDialog

@@ -9,6 +9,8 @@ import { StationBody } from "../route/StationBody";
 import { type Message, t } from "../shell/language";
 import { go, links } from "../shell/navigation";
 import { age } from "../shell/units";
+import { partName } from "../translations/languages";
+import { Translations } from "../translations/Translations";
 import { Dialog } from "../ui/Dialog";
 import { Notice, ProblemNotice } from "../ui/Notice";
 import { confirm } from "../ui/questions";
@@ -49,7 +51,7 @@ export function ChangeCard({ change, sending }: { change: ChangeView; sending: b
   };
   const summary = [
     t(`change.${content.kind}_${change.action}` as Message),
-    change.action === "changed" && change.fields.map((field) => t(`field.${field}` as Message)).join(", "),
+    change.action === "changed" && change.fields.map(partName).join(", "),
   ];
   return (
     <li class="card change" aria-label={title}>
@@ -131,6 +133,7 @@ function ChangeContent({ change: { content, route_id }, open }: { change: Change
       <summary>{[t("change.show"), ...(counts || [])].filter(Boolean).join(" · ")}</summary>
       {shown && content.kind === "station" && <StationBody routeId={route_id} content={content} />}
       {shown && content.kind === "route" && <p class="prose">{content.description}</p>}
+      {shown && <Translations routeId={route_id} content={content} />}
     </details>
   );
 }

@@ -5,6 +5,7 @@ import { MapView } from "../map/MapView";
 import { Picture } from "../media/Picture";
 import { t } from "../shell/language";
 import { age, distance } from "../shell/units";
+import { labelIn } from "../translations/languages";
 import { type Row, SIDES, Value } from "./CompareValue";
 
 type Choice = NonNullable<Row["suggested"]>;
@@ -21,6 +22,7 @@ interface Props {
 
 function heading(row: Row): string {
   const ofPhoto = row.field === "photos";
+  if (row.kind === "language") return t("translation.title");
   if (row.kind === "file") return t(ofPhoto ? "compare.photo" : "compare.recording");
   if (row.kind === "order") return t(ofPhoto ? "compare.photo_order" : "compare.recording_order");
   if (row.kind === "text" && row.sha256) return t(ofPhoto ? "compare.caption" : "compare.transcript");
@@ -28,7 +30,7 @@ function heading(row: Row): string {
 }
 
 export function CompareRow({ comparison, row, disabled, choice, text = "", onChoose, onText }: Props) {
-  const stamp = comparison.changed[row.field];
+  const stamp = comparison.changed[row.language ? `translations/${row.language}` : row.field];
   const value = (side: (typeof SIDES)[number]) => <Value comparison={comparison} row={row} side={side} />;
   const option = (which: Choice) => ({
     name: row.key,
@@ -39,7 +41,7 @@ export function CompareRow({ comparison, row, disabled, choice, text = "", onCho
   return (
     <fieldset class="card compare-row" disabled={disabled}>
       <legend>
-        {heading(row)}
+        {labelIn(row.language, heading(row))}
         {!row.suggested && !comparison.after_restore && (
           <span class="badge warning">{t("compare.clash")}</span>
         )}
@@ -71,7 +73,13 @@ export function CompareRow({ comparison, row, disabled, choice, text = "", onCho
         {row.kind === "text" && row.changer === "both" && (
           <Option {...option("edited")} whole label={t(merged ? "compare.merged" : "compare.edited")}>
             {choice === "edited" && (
-              <TextField label={t("compare.result")} rows={3} value={text} onInput={onText} />
+              <TextField
+                label={t("compare.result")}
+                lang={row.language ?? undefined}
+                rows={3}
+                value={text}
+                onInput={onText}
+              />
             )}
           </Option>
         )}

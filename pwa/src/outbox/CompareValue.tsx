@@ -4,6 +4,7 @@ import { Picture } from "../media/Picture";
 import { Player } from "../media/Player";
 import { t } from "../shell/language";
 import { coordinates, distance } from "../shell/units";
+import { languageName } from "../translations/languages";
 
 export type Row = Comparison["rows"][number];
 export const SIDES = ["original", "mine", "current"] as const;
@@ -35,11 +36,17 @@ export function Value({ comparison, row, side }: Props) {
         label={t("recording.number", { number })}
       />
     );
+  const lang = row.language ?? undefined;
+  const missing = () => nothing(t(row.original === null ? "compare.absent" : "compare.removed"));
   switch (row.kind) {
     case "text": {
       const spans: Span[] =
         side === "original" ? [{ text: row.original, state: "same" }] : row[`${side}_spans`];
-      return spans.some((span) => span.text) ? <Words spans={spans} /> : nothing(t("compare.empty"));
+      return spans.some((span) => span.text) ? (
+        <Words spans={spans} lang={lang} />
+      ) : (
+        nothing(t("compare.empty"))
+      );
     }
     case "position": {
       const position = row[side];
@@ -49,6 +56,7 @@ export function Value({ comparison, row, side }: Props) {
     }
     case "value": {
       const value = row[side];
+      if (row.field === "language") return <p>{languageName(String(value))}</p>;
       return (
         <p>
           {typeof value === "number"
@@ -69,22 +77,32 @@ export function Value({ comparison, row, side }: Props) {
     }
     case "file": {
       const words = row[side];
-      if (words === null) return nothing(t(row.original === null ? "compare.absent" : "compare.removed"));
+      if (words === null) return missing();
       return (
         <>
           {file(row.sha256)}
-          {words && <p class="prose">{words}</p>}
+          {words && (
+            <p class="prose" lang={lang} dir="auto">
+              {words}
+            </p>
+          )}
         </>
       );
+    }
+    case "language": {
+      const translation = row[side];
+      if (!translation) return missing();
+      const text = `${translation.title}\n${translation.description}`.trim();
+      return text ? <Words spans={[{ text, state: "same" }]} lang={lang} /> : nothing(t("compare.empty"));
     }
     case "order":
       return <div class="file-order">{row[side].map((hash) => file(hash, row.mine.indexOf(hash) + 1))}</div>;
   }
 }
 
-function Words({ spans }: { spans: Span[] }) {
+function Words({ spans, lang }: { spans: Span[]; lang?: string }) {
   return (
-    <p class="prose">
+    <p class="prose" lang={lang} dir="auto">
       {spans.map(({ text, state }) =>
         state === "same" ? text : state === "added" ? <ins>{text}</ins> : <del>{text}</del>,
       )}

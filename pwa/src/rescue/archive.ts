@@ -97,7 +97,7 @@ export async function readRescue(file: Blob): Promise<Archive> {
   const manifest = new TextDecoder().decode(await entry.read());
   const { types = {} } = JSON.parse(manifest);
   const parts = files.flatMap((part) => {
-    const [path, folder, name] = part.name.match(/(files|takes)\/([0-9a-f-]+)$/) ?? [];
+    const [path, folder, name] = part.name.match(/(files|takes)\/([0-9a-f-]+(?:\.[\w-]+)?)$/) ?? [];
     const read = async () => ({ bytes: await part.read(), type: String(types[path ?? ""] ?? "") });
     return path ? [{ folder, name, read }] : [];
   });

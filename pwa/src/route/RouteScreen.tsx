@@ -121,7 +121,7 @@ export function RouteScreen({ routeId }: { routeId: string }) {
             </div>
           </section>
         ) : (
-          <RouteEditor key={changeId} card={card} changeId={changeId} />
+          <RouteEditor key={changeId} route={route} changeId={changeId} />
         ))}
       {step === "share" && <RouteSharing card={card} />}
       {step === "group" && <GroupDialog card={card} onClose={() => moveOn(links.route(routeId))} />}

@@ -2,8 +2,9 @@ import { Camera, MapPinOff, Mic, Text } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Person, StationCard } from "../generated/device";
 import { Picture } from "../media/Picture";
-import { t } from "../shell/language";
+import { type Message, t } from "../shell/language";
 import { links } from "../shell/navigation";
+import { languageName } from "../translations/languages";
 import { Avatar } from "../ui/Avatar";
 
 interface Props {
@@ -70,6 +71,8 @@ function Row({ routeId, station, number, chosen }: RowProps) {
               />
             )}
             {!station.position && <Fact Icon={MapPinOff} label={t("position.none")} />}
+            <Lack message="translation.missing" tags={station.untranslated} />
+            <Lack message="translation.incomplete" tags={station.partly_translated} />
             {station.unsent && <span class="badge warning">{t("badge.unsent")}</span>}
             {station.editor && <Editor person={station.editor} />}
           </span>
@@ -87,6 +90,11 @@ function Fact({ Icon, count, label }: { Icon: typeof Text; count?: number; label
       {count}
     </span>
   );
+}
+
+function Lack({ message, tags }: { message: Message; tags: string[] }) {
+  if (!tags.length) return null;
+  return <span class="badge lack">{t(message, { names: tags.map(languageName).join(", ") })}</span>;
 }
 
 export function Editor({ person }: { person: Person }) {

@@ -5,17 +5,14 @@ import type { RouteView } from "../generated/device";
 import { t } from "../shell/language";
 import { links } from "../shell/navigation";
 import { age } from "../shell/units";
+import { LanguageSwitch } from "../translations/LanguageSwitch";
+import { languageName, shownLanguage } from "../translations/languages";
 import { Notice, ProblemNotice } from "../ui/Notice";
 import { StationBody } from "./StationBody";
 import { Editor } from "./StationList";
 
-export function StationPanel({
-  route: { card, stations },
-  stationId,
-}: {
-  route: RouteView;
-  stationId: string;
-}) {
+export function StationPanel({ route, stationId }: { route: RouteView; stationId: string }) {
+  const { card, stations } = route;
   const { data: station, problem } = useQuery("station", { route_id: card.id, station_id: stationId });
   const index = stations.findIndex((other) => other.id === stationId);
   const editor = stations[index]?.editor;
@@ -36,7 +33,11 @@ export function StationPanel({
       </section>
     );
   }
-  const { content, changed } = station;
+  const [main, tag] = [card.content.language, shownLanguage(route)];
+  const translated = station.translated.find((each) => each.language === tag);
+  const langOf = (part: string) => (translated?.parts.includes(part) ? translated.language : main);
+  const { changed } = station;
+  const { content } = translated ?? station;
   const canEdit = station.mine ? card.can_edit : card.can_edit_all;
   const isBlank = !content.text && !content.photos.length && !content.recordings.length;
   return (
@@ -47,7 +48,8 @@ export function StationPanel({
           {step(-1, t("station.previous"), ChevronLeft)}
           {step(1, t("station.next"), ChevronRight)}
         </div>
-        <h2 id="station-title" class="station-title" tabIndex={-1}>
+        <LanguageSwitch route={route} />
+        <h2 id="station-title" class="station-title" lang={langOf("title")} dir="auto" tabIndex={-1}>
           {content.title || t("station.untitled")}
         </h2>
         {editor && <Editor person={editor} />}
@@ -60,7 +62,12 @@ export function StationPanel({
         {!canEdit && card.place === "shared" && card.role !== "viewer" && card.editing !== "everything" && (
           <p class="quiet small">{t(`editing.${card.editing}_member`)}</p>
         )}
-        <StationBody routeId={card.id} content={content} />
+        {tag && !translated?.complete && (
+          <Notice>
+            {t(translated ? "translation.partial" : "translation.none", { name: languageName(main) })}
+          </Notice>
+        )}
+        <StationBody routeId={card.id} content={content} langOf={langOf} />
         {changed && (
           <p class="quiet small">{t("station.saved_by", { name: changed.name, age: age(changed.at) })}</p>
         )}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from trailkeep_core.content import Photo, Recording, StationContent
+from trailkeep_core.content import Photo, Recording, StationContent, StationTranslation
 from trailkeep_core.problems import Problem
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -31,6 +31,10 @@ def stations(texts=prose):
     def files(kind):
         return st.lists(st.builds(kind, st.sampled_from(HASHES), texts), max_size=4).map(tuple)
 
+    captions = st.dictionaries(st.sampled_from(HASHES), texts, max_size=2)
+    translation = st.builds(
+        StationTranslation, title=texts, text=texts, captions=captions, recordings=files(Recording)
+    )
     return st.builds(
         StationContent,
         title=texts,
@@ -40,6 +44,7 @@ def stations(texts=prose):
         radius_m=st.floats(5, 1000),
         photos=files(Photo),
         recordings=files(Recording),
+        translations=st.dictionaries(st.sampled_from(["tr", "ar"]), translation, max_size=2),
     )
 
 

@@ -3,7 +3,8 @@ from hypothesis import given
 from msgspec.structs import replace
 
 from tests.unit.core.examples import MILL, A, B, C, D, quick, refusal, stations
-from trailkeep_core.comparison import choose, compare, gives_up_mine
+from trailkeep_core.choosing import choose, gives_up_mine
+from trailkeep_core.comparison import compare
 from trailkeep_core.content import Photo, Recording, RouteContent, StationContent
 from trailkeep_core.geometry import PathSummary
 

@@ -1,13 +1,14 @@
 """The layout of a route's ZIP. The page packs and unpacks it, so that its media never enter Python."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from unicodedata import normalize
 
 from msgspec.structs import replace
 
 from trailkeep_core import limits
-from trailkeep_core.formats.reading import Attachment, Reading
+from trailkeep_core.formats.reading import Attachment, Reading, Wording
 from trailkeep_core.media import MediaKind, check_picked
 from trailkeep_core.problems import Problem
 
@@ -32,10 +33,11 @@ def laid_out(reading: Reading, heads: Mapping[str, bytes]) -> tuple[Reading, dic
     points, sources = [], {}
     for number, point in enumerate(reading.points, 1):
         folder = f"{number:0{max(2, len(str(len(reading.points))))}} {file_name(point.name)}".strip()
-        counts, attachments = {"photo": 0, "recording": 0}, []
+        counts, attachments = Counter[str](), []
         for each in point.attachments:
-            counts[each.kind] += 1
-            path = f"{folder}/{each.kind}-{counts[each.kind]}"
+            stem = f"{each.kind}-{file_name(each.language)}" if each.language else each.kind
+            counts[stem] += 1
+            path = f"{folder}/{stem}-{counts[stem]}"
             if each.file in heads:
                 path += _ending(each.kind, heads[each.file])
                 sources[path] = each.file
@@ -50,11 +52,14 @@ def laid_out(reading: Reading, heads: Mapping[str, bytes]) -> tuple[Reading, dic
 
 def summary(reading: Reading) -> str:
     """All of the route's words, for a person who unpacks it."""
-    parts = [_underlined(reading.title or "", "="), reading.description]
+    parts = [_underlined(reading.title or "", "="), reading.description, *_in_others(reading.translations)]
     for number, point in enumerate(reading.points, 1):
         place = point.position and f"{point.position[1]}, {point.position[0]}"
         parts += [_underlined(f"{number}. {point.name or ''}", "-"), place or "", point.text]
-        parts += (f"[{each.file}]\n{each.words}".strip() for each in point.attachments)
+        parts += _in_others(point.translations)
+        for each in point.attachments:
+            captions = (f"({tag}) {caption}" for tag, caption in each.captions.items())
+            parts.append("\n".join(filter(None, (f"[{each.file}]", each.words, *captions))))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -84,6 +89,14 @@ def _ending(kind: MediaKind, head: bytes) -> str:
     except Problem:  # Another client sent something that only the server could read.
         return ""
     return "." + _ENDINGS.get(subtype, subtype)
+
+
+def _in_others(translations: dict[str, Wording]) -> list[str]:
+    return [
+        f"({tag}) {each.name}\n{each.description}".strip()
+        for tag, each in translations.items()
+        if each != Wording()
+    ]
 
 
 def _underlined(heading: str, mark: str) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from trailkeep_core import limits
 from trailkeep_core.content import one_line
 from trailkeep_core.formats.markup import plain_text
-from trailkeep_core.formats.reading import Omission, Order, Point, Reading
+from trailkeep_core.formats.reading import Omission, Order, Point, Reading, Wording
 from trailkeep_core.geometry import Path, Vertex
 from trailkeep_core.problems import Problem
 
@@ -22,6 +22,8 @@ class Gathering:
     def __init__(self) -> None:
         self.title = ""
         self.description = ""
+        self.language: str | None = None
+        self.translations: dict[str, Wording] = {}
         self.points: list[Point] = []
         self.path: Path = []
         self.left_out: Counter[Omission] = Counter()
@@ -65,7 +67,17 @@ class Gathering:
             name not in ("", title) or text not in ("", description) for name, text in self._line_texts
         )
         unused = [one_line(name)[:40] for name in list(self.unused_fields)[:_MOST_NAMED]]
-        return Reading(title or None, description, self.points, path, dict(+self.left_out), unused, order)
+        return Reading(
+            title or None,
+            description,
+            self.points,
+            path,
+            dict(+self.left_out),
+            unused,
+            order,
+            self.language,
+            self.translations,
+        )
 
     def _with_fixes(self) -> Path:
         """A receiver with no fix writes 0, 0. A path that passes near there, for its size, may mean it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import nan
 from typing import Any, TypeVar
 
-from msgspec import DecodeError, Raw, Struct, ValidationError, json
+from msgspec import DecodeError, Raw, Struct, ValidationError, convert, json
 from msgspec.structs import replace
 
 from trailkeep_core.formats.coordinates import is_projected
@@ -13,7 +13,7 @@ from trailkeep_core.formats.decoding import text_of
 from trailkeep_core.formats.fields import point_from
 from trailkeep_core.formats.gathering import Gathering, check_stations, with_height
 from trailkeep_core.formats.json_bounds import check_bulk, check_depth
-from trailkeep_core.formats.reading import GEOJSON_FORMAT, Attachment, Point, Reading
+from trailkeep_core.formats.reading import GEOJSON_FORMAT, Attachment, Point, Reading, Wording
 from trailkeep_core.geometry import Vertex, on_earth
 from trailkeep_core.problems import Problem
 
@@ -32,6 +32,8 @@ class _Node(Struct, frozen=True, gc=False):
     trailkeep: int | None = None
     name: Any = None
     description: Any = None
+    language: Any = None
+    translations: Any = None
     crs: Any = None
     properties: dict[str, Raw] | tuple[()] | None = None  # PHP writes an empty object as [].
     coordinates: Raw = Raw(b"null")
@@ -45,6 +47,8 @@ class _File(Struct, frozen=True):
     file: str
     caption: str = ""
     transcript: str = ""
+    language: str | None = None
+    captions: dict[str, str] = {}
 
 
 def read_geojson(data: bytes) -> Reading:
@@ -58,6 +62,9 @@ def read_geojson(data: bytes) -> Reading:
             raise Problem("route_file_newer")
         found.ours = root.trailkeep is not None
         _read_root(root, found)
+        if found.ours:  # Other programs mean other things by these names.
+            found.language = convert(root.language, str | None)
+            found.translations = convert(root.translations or {}, dict[str, Wording])
     except ValidationError as error:
         raise Problem("geojson_invalid", reason=str(error)[:200]) from error
     except (DecodeError, UnicodeError) as error:
@@ -139,12 +146,16 @@ def _read_feature(feature: _Node, number: int, found: Gathering) -> None:
 
 def _point(feature: _Node, found: Gathering) -> Point:
     properties, attachments = feature.properties or {}, list[Attachment]()
+    translations: dict[str, Wording] = {}
     if found.ours and isinstance(properties, dict):
         for each in json.decode(properties.pop("photos", b"[]"), type=list[_File]):
-            attachments.append(Attachment("photo", each.file, each.caption))
+            attachments.append(Attachment("photo", each.file, each.caption, captions=each.captions))
         for each in json.decode(properties.pop("recordings", b"[]"), type=list[_File]):
-            attachments.append(Attachment("recording", each.file, each.transcript))
-    return replace(point_from(_fields(feature), found), attachments=tuple(attachments))
+            attachments.append(Attachment("recording", each.file, each.transcript, each.language))
+        translations = json.decode(properties.pop("translations", b"{}"), type=dict[str, Wording])
+    return replace(
+        point_from(_fields(feature), found), attachments=tuple(attachments), translations=translations
+    )
 
 
 def _fields(node: _Node) -> list[tuple[str, str]]:

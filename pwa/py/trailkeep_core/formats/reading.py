@@ -30,7 +30,9 @@ Omission: TypeAlias = Literal[
     "missing_files",
 ]
 Format: TypeAlias = Literal["gpx", "kml", "geojson", "csv"]
-Loss: TypeAlias = Literal["photos", "recordings", "unplaced", "path", "description", "station_heights"]
+Loss: TypeAlias = Literal[
+    "photos", "recordings", "unplaced", "path", "description", "station_heights", "translations"
+]
 # Which coordinate stands further left in a table.
 Order: TypeAlias = Literal["lat-lon", "lon-lat"]
 # Is told the share of the file that has been read.
@@ -49,6 +51,15 @@ class Attachment(Struct, frozen=True):
     kind: MediaKind
     file: str
     words: str = ""
+    language: str | None = None  # Of a recording that belongs to a translation.
+    captions: dict[str, str] = {}  # A photo's translated ones, by language.
+
+
+class Wording(Struct, frozen=True):
+    """The name and text of a point or a route in another language."""
+
+    name: str = ""
+    description: str = ""
 
 
 class Point(Struct, frozen=True):
@@ -58,6 +69,7 @@ class Point(Struct, frozen=True):
     radius_m: float | None = None
     height_m: float | None = None
     attachments: tuple[Attachment, ...] = ()
+    translations: dict[str, Wording] = {}
 
 
 class Reading(Struct, frozen=True):
@@ -68,6 +80,8 @@ class Reading(Struct, frozen=True):
     left_out: dict[Omission, int] = {}
     unused_fields: list[str] = []  # Columns and properties that have content, but no place in a route.
     order: Order | None = None
+    language: str | None = None
+    translations: dict[str, Wording] = {}
 
     def renaming_helps(self) -> bool:
         """Names or texts are missing, and may be in a field that was not recognised."""

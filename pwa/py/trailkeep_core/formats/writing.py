@@ -10,7 +10,16 @@ from typing import Literal
 from msgspec import json
 
 from trailkeep_core.formats.markup import as_html
-from trailkeep_core.formats.reading import CREATOR, FORMULA, GEOJSON_FORMAT, Format, Loss, Point, Reading
+from trailkeep_core.formats.reading import (
+    CREATOR,
+    FORMULA,
+    GEOJSON_FORMAT,
+    Format,
+    Loss,
+    Point,
+    Reading,
+    Wording,
+)
 from trailkeep_core.geometry import Vertex
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
@@ -35,6 +44,9 @@ def losses(route: Reading, kind: Format) -> dict[Loss, int]:
         for point in route.points
         for each in point.attachments
     )
+    if kind != "geojson":
+        worded = (route.translations, *(point.translations for point in route.points))
+        lost["translations"] = len({tag for each in worded for tag in each if each[tag] != Wording()})
     if kind == "gpx":
         lost["unplaced"] = sum(point.position is None for point in route.points)
     if kind == "csv":
@@ -108,13 +120,17 @@ def write_geojson(route: Reading, with_attachments: bool = False) -> str:
             "description": point.text,
             "radius_m": point.radius_m,
         }
+        properties |= _given(translations=point.translations)
         if with_attachments:
             for kind, key, words in (
                 ("photo", "photos", "caption"),
                 ("recording", "recordings", "transcript"),
             ):
                 files = (each for each in point.attachments if each.kind == kind)
-                properties[key] = [{"file": f.file, words: f.words} for f in files]
+                properties[key] = [
+                    {"file": f.file, words: f.words, **_given(language=f.language, captions=f.captions)}
+                    for f in files
+                ]
         place = _place(point)
         features.append((properties, place and {"type": "Point", "coordinates": place}))
     if route.path:
@@ -125,9 +141,14 @@ def write_geojson(route: Reading, with_attachments: bool = False) -> str:
         "trailkeep": GEOJSON_FORMAT,
         "name": route.title,
         "description": route.description,
+        **_given(language=route.language, translations=route.translations),
     }
     rows = (json.encode({"type": "Feature", "properties": p, "geometry": g}) for p, g in features)
     return (json.encode(head)[:-1] + b',"features":[\n' + b",\n".join(rows) + b"\n]}\n").decode()
+
+
+def _given(**members: object) -> dict[str, object]:
+    return {name: value for name, value in members.items() if value}
 
 
 def _csv(route: Reading, language: Literal["de", "en"]) -> str:
