@@ -32,6 +32,14 @@ class Window:
     def follow(self, name):
         self.page.get_by_role("link", name=name, exact=True).click()
 
+    def use_tool(self, name):
+        """One of the route's, which a phone may keep behind "More"."""
+        tools = self.page.locator(".route-tools")
+        expect(tools).to_be_visible()
+        if (more := tools.get_by_role("button", name="More", expanded=False)).is_visible():
+            more.click()
+        tools.get_by_role("link", name=name).or_(tools.get_by_role("button", name=name)).click()
+
     def field(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True)
 

@@ -131,7 +131,7 @@ def test_a_local_drafts_stations_join_a_shared_route_in_one_step(group):
     phone.write("Title", "Ohne GPS")
     phone.leave_form("Done")
     phone.follow("Back")
-    phone.press("Add stations to a shared route")
+    phone.use_tool("Add stations to a shared route")
     phone.answer("Mühlenweg")
     phone.answer("Add and send")
 

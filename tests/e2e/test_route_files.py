@@ -26,7 +26,7 @@ def saved(person, button="Save file"):
 
 
 def export(person, kind):
-    person.press("Export")
+    person.use_tool("Export")
     person.page.get_by_role("radio", name=kind).check()
     return saved(person)[1]
 
@@ -84,7 +84,7 @@ def test_a_zip_goes_in_and_out_whole_with_no_server(arrive):
     assert json.loads(first.pop("route.geojson")) == json.loads(original.pop("route.geojson"))
     assert first == original
 
-    person.press("Export")
+    person.use_tool("Export")
     person.page.get_by_role("radio", name="GPX").check()
     person.sees("cannot hold: 2 photos, a recording, a station without a position")
     assert [point.name for point in read(saved(person)[1]).points] == ["Mühle"]
@@ -133,7 +133,7 @@ def test_unclear_files_get_a_question_and_bad_ones_a_message(arrive):
         person.answer("Cancel")
 
     person.import_route()
-    person.follow("Add many photos")
+    person.use_tool("Add many photos")
     person.page.get_by_label("Choose files").set_input_files(
         files.file("more.csv", "Name;X;Y\nSteg;8,2;50,5")
     )
@@ -150,7 +150,7 @@ def test_a_zip_is_saved_without_others_photos_only_if_the_person_says_so(group):
     phone.go(f"routes/{group.route}")
     expect(phone.page.get_by_role("list", name="Stations").locator("img")).to_have_count(1)
     phone.lose_signal()
-    phone.press("Export")
+    phone.use_tool("Export")
     phone.answer("Save file")
     phone.sees("A photo or recording is not on this device")
     name, archive = saved(phone, "Save incomplete ZIP")

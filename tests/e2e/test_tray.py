@@ -93,7 +93,7 @@ def test_dropped_files_outlast_a_crash_and_become_stations_along_the_path(arrive
     person.press("Remove 1 file")
     person.answer("Remove")
     expect(pile(person, "mill.heic")).to_contain_text("2 photos")
-    person.press("Export")
+    person.use_tool("Export")
     person.sees("5 files in the tray are not included")
     person.answer("Cancel")
     person.press("Make 1 station, add 1 pile to a nearby one")
@@ -102,7 +102,7 @@ def test_dropped_files_outlast_a_crash_and_become_stations_along_the_path(arrive
     names = person.page.locator(".station-name")
     expect(names).to_have_text([files.STATIONS[0], "Station 2", *files.STATIONS[1:]])
 
-    person.press("Export")
+    person.use_tool("Export")
     person.sees("Photos from this device may keep their position and camera data")
     person.answer("Cancel")
 
@@ -124,7 +124,7 @@ def test_dropped_files_outlast_a_crash_and_become_stations_along_the_path(arrive
 def test_taking_files_in_can_be_stopped_and_taken_up_again(arrive):
     person = arrive(PHONE)
     person.import_route()
-    person.follow("Add many photos")
+    person.use_tool("Add many photos")
     # The first file is held up until the person has stopped the rest.
     person.page.evaluate("""() => {
       const read = File.prototype.arrayBuffer, gate = new Promise((open) => (window.letThrough = open));
@@ -151,7 +151,7 @@ def test_a_dropped_folder_gives_its_files_without_the_hidden_ones(arrive, tmp_pa
     (inner / ".DS_Store").write_bytes(b"Finder")
     session = person.context.new_cdp_session(person.page)
     data = {"items": [], "files": [str(inner.parent)], "dragOperationsMask": 1}
-    person.follow("Add many photos")
+    person.use_tool("Add many photos")
     person.sees("Choose files")
     for step in ("dragEnter", "dragOver", "drop"):
         session.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 400, "data": data})

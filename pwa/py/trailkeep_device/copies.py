@@ -190,7 +190,9 @@ async def _notice_lost_locks(tx: Transaction, changes: RouteChanges, held: dict[
             lock = locks.get(change.station_id)
             if lock is None or lock.lock_id != lock_id:
                 taker = lock.holder.name if lock else await _saved_since(tx, change)
-                await tx.put(OUTBOX, change_id, replace(change, lock=None, lock_lost_to=taker))
+                # Submitting ends all locks, and the form gives that as the reason.
+                lost_to = taker if taker or changes.head.stage == "draft" else None
+                await tx.put(OUTBOX, change_id, replace(change, lock=None, lock_lost_to=lost_to))
 
 
 async def _saved_since(tx: Transaction, change: Change) -> str:

@@ -6,11 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailkeep_core.content import Content, RouteContent, StationContent, differing
-from trailkeep_core.editing import HINDRANCES, Editing, hindrance
+from trailkeep_core.editing import HINDRANCES, Editing, Stage, hindrance
 from trailkeep_core.geometry import PathSummary, Position
 from trailkeep_core.problems import Code, Problem, ProblemDetails
 from trailkeep_core.translations import in_language, is_complete
-from trailkeep_core.wire import Person, Role, Stamp
+from trailkeep_core.wire import Person, Publication, Role, Stamp
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device, Progress
 from trailkeep_device.locks import lock_path
@@ -56,6 +56,8 @@ class RouteCard(Struct, frozen=True):
     can_edit: bool  # Add stations, and change one's own.
     can_edit_all: bool  # Change the route itself, and others' stations.
     editing: Editing
+    stage: Stage
+    publication: Publication
     walking: bool  # Its path is being recorded, in any window.
     owner: Person | None
     group_open: bool
@@ -296,6 +298,8 @@ async def route_card(tx: Transaction, route: StoredRoute, unsent: list[Change]) 
         can_edit=not route.lost and not _hindrance(route, own_station=True),
         can_edit_all=not route.lost and not _hindrance(route, own_station=False),
         editing=head.editing if head else "everything",
+        stage=head.stage if head and not route.lost else "draft",
+        publication=head.publication if head and head.publication and not route.lost else Publication(),
         walking=any(
             change.walking and change.route_id == route.id for change in (await tx.all(OUTBOX)).values()
         ),

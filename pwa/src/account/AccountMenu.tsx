@@ -8,6 +8,7 @@ import {
   MonitorSmartphone,
   Pencil,
   Settings,
+  ShieldCheck,
   Trash2,
   Users,
   UserX,
@@ -78,6 +79,7 @@ export function AccountMenu() {
         {person && !isAccount && <Entry Icon={KeyRound} text="key.title" to={show("key")} />}
         {hasTeams && <Entry Icon={Users} text="account.teams" to={links.teams} />}
         {person && <Entry Icon={Trash2} text="account.trash" to={links.trash} />}
+        {isStaff && <Entry Icon={ShieldCheck} text="account.moderation" to={`/moderation${lang}`} />}
         {person?.role === "admin" && <Entry Icon={Settings} text="account.admin" to={`/admin${lang}`} />}
         <Entry Icon={LogOut} text={isAccount ? "account.sign_out" : "finish.title"} to={show("finish")} />
       </ul>

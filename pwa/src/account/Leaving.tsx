@@ -7,6 +7,7 @@ import { online } from "../device/signal";
 import { openSession } from "../editing/useSession";
 import type { Holding } from "../generated/device";
 import { sendMany } from "../outbox/sending";
+import { WalksEnd } from "../publishing/standing";
 import { SaveRescueButton } from "../rescue/RescueButtons";
 import { SendProgress } from "../shell/Banners";
 import { t } from "../shell/language";
@@ -111,6 +112,7 @@ export function DeleteDialog() {
               {t("account.export")}
             </a>
           </p>
+          <WalksEnd />
           {holdings.map((holding) => holding.others > 0 && <HeirChoice key={holding.id} holding={holding} />)}
           {unsent > 0 && (
             <Notice tone="warning" action={<SaveRescueButton />}>

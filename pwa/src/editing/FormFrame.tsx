@@ -151,11 +151,14 @@ function News({ state, getChanges }: { state: FormState; getChanges(): void }) {
         </Notice>
       )}
       {obstacle?.code === "editing_paused" && <Notice tone="warning">{explain(obstacle)}</Notice>}
-      {obstacle && ["access_lost", "station_removed", "not_your_station"].includes(obstacle.code) && (
-        <Notice tone="warning">
-          {explain(obstacle)} {t("form.stays")}
-        </Notice>
-      )}
+      {obstacle &&
+        ["access_lost", "station_removed", "not_your_station", "under_review", "route_published"].includes(
+          obstacle.code,
+        ) && (
+          <Notice tone="warning">
+            {explain(obstacle)} {t("form.stays")}
+          </Notice>
+        )}
     </>
   );
 }

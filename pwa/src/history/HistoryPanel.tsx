@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { call } from "../device/client";
 import { editFrom } from "../editing/useSession";
 import type { RouteCard, RouteView, Entry as Version } from "../generated/device";
+import { EraseButton } from "../publishing/erasing";
 import { StationBody } from "../route/StationBody";
 import { t } from "../shell/language";
 import { go, links } from "../shell/navigation";
@@ -169,6 +170,7 @@ function Entry({
             )}
             <Translations routeId={routeId} content={content} />
             {children}
+            {content.kind === "station" && <EraseButton routeId={routeId} content={content} />}
           </div>
         )}
       </details>

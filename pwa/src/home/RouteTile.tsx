@@ -1,6 +1,7 @@
 import { Cloud, CloudOff, CloudUpload, Eye, Smartphone, Users } from "lucide-preact";
 import type { RouteCard, Tile } from "../generated/device";
 import { Sketch } from "../map/Sketch";
+import { StandingBadges, verdictsOn } from "../publishing/standing";
 import { names } from "../sharing/parts";
 import { t } from "../shell/language";
 import { links } from "../shell/navigation";
@@ -58,6 +59,7 @@ export function RouteTile({ card, stations }: Tile) {
           )}
           <span class="facts">
             <PlaceBadge card={card} />
+            <StandingBadges card={card} />
             {card.offered && <span class="badge warning">{t("heir.badge")}</span>}
             {card.lapses_at && card.lapses_at < Date.now() / 1000 + WARNING_S && (
               <span class="badge warning">{t("lapse.soon", { day: day(card.lapses_at) })}</span>
@@ -66,6 +68,11 @@ export function RouteTile({ card, stations }: Tile) {
               <span class="badge warning">{t("status.unsent", { count: card.unsent })}</span>
             )}
           </span>
+          {verdictsOn(card).map(({ kind, reason }) => (
+            <span key={kind} class="verdict small">
+              {reason}
+            </span>
+          ))}
         </span>
       </a>
     </li>

@@ -23,7 +23,13 @@ export function ChangeCard({ change, sending }: { change: ChangeView; sending: b
   const { id: change_id, content, obstacle } = change;
   const [copying, setCopying] = useState(false);
   const action = useAction();
-  const stranded = ["access_lost", "view_only", "station_removed"].includes(obstacle?.code ?? "");
+  const stranded = [
+    "access_lost",
+    "view_only",
+    "station_removed",
+    "under_review",
+    "route_published",
+  ].includes(obstacle?.code ?? "");
   const busy = sending || action.busy || change.walking;
   const title = content.title || t("station.untitled");
   const wholeRoute = content.kind === "route" && change.action === "new";

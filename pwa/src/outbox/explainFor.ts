@@ -18,4 +18,4 @@ export function explainFor(content: StationContent | RouteContent, problem: Prob
 
 /** The owner's limits on editing. Sending has to wait until they are lifted. */
 export const isHindered = (obstacle?: ProblemDetails | null) =>
-  obstacle?.code === "editing_paused" || obstacle?.code === "not_your_station";
+  ["editing_paused", "not_your_station", "under_review", "route_published"].includes(obstacle?.code ?? "");

@@ -33,7 +33,11 @@ async function moveToTrash(card: RouteCard): Promise<void> {
   const question = {
     title: t("trash.move_title", { name: content.title }),
     text: sentences(whoLoses(sharing.people), group_open && t("trash.closes_group"), t("trash.move_text")),
-    warning: sentences(unsentOf(sharing.people, sharing), ownWork(card)),
+    warning: sentences(
+      Boolean(card.publication.live) && t("standing.walk_ends"),
+      unsentOf(sharing.people, sharing),
+      ownWork(card),
+    ),
     yes: t("trash.move"),
   };
   if (!(await confirm({ ...question, destroys: true }))) return;

@@ -12,6 +12,8 @@ import { GroupDialog } from "../groups/GroupDialog";
 import { HistoryPanel } from "../history/HistoryPanel";
 import { drawing } from "../paths/drawing";
 import { walk } from "../paths/walking";
+import { dropUnusedMedia, erasures } from "../publishing/erasing";
+import { PublishPanel } from "../publishing/PublishPanel";
 import { t } from "../shell/language";
 import { links, moveOn, place } from "../shell/navigation";
 import { TrayPanel } from "../tray/TrayPanel";
@@ -27,7 +29,7 @@ import { StationPanel } from "./StationPanel";
 /** An address can be typed, and a role can change under an open form or dialog. */
 function allows(card: RouteCard, step?: string): boolean {
   if (step === "edit") return card.role !== "viewer";
-  return (step !== "share" && step !== "group") || (card.mine && card.place !== "lost");
+  return !["share", "group", "publish"].includes(step ?? "") || (card.mine && card.place !== "lost");
 }
 
 /** List, map and panel side by side on a desktop. A phone shows the map with either the list or the panel. */
@@ -44,6 +46,9 @@ export function RouteScreen({ routeId }: { routeId: string }) {
     moveOn(links.view(routeId, isListed && !route?.card.unsent ? stationId : null));
   }, [step, asked]);
   useLive(routeId, route?.card.place === "shared");
+  useEffect(() => {
+    if (route?.card.version) dropUnusedMedia(routeId).catch(console.warn);
+  }, [route?.card.version]);
   useEffect(() => {
     if (route) document.title = `${route.card.content.title} – Trailkeep`;
     return () => {
@@ -108,7 +113,10 @@ export function RouteScreen({ routeId }: { routeId: string }) {
           changeId={changeId}
         />
       )}
-      {step === "history" && <HistoryPanel key={stationId} route={route} stationId={stationId} />}
+      {step === "history" && (
+        <HistoryPanel key={`${stationId}/${erasures.value}`} route={route} stationId={stationId} />
+      )}
+      {step === "publish" && <PublishPanel route={route} />}
       {step === "tray" && <TrayPanel route={route} />}
       {step === "field" && <FieldPanel route={route} />}
       {stationId && !step && <StationPanel route={route} stationId={stationId} />}

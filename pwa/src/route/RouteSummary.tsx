@@ -1,29 +1,27 @@
-import { History, ListPlus, Pencil, Share2, Spline, Users } from "lucide-preact";
+import { Pencil } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { call } from "../device/client";
-import { FieldEntry } from "../field/FieldEntry";
-import { ExportButton } from "../files/ExportButton";
 import type { RouteCard, RouteView } from "../generated/device";
-import { AddStationsDialog } from "../groups/ShareDialogs";
 import { PlaceBadge, routeFacts } from "../home/RouteTile";
 import { drawing } from "../paths/drawing";
 import { ElevationProfile } from "../paths/ElevationProfile";
+import { BasedOn } from "../publishing/copying";
+import { ReadOnlyNote, StandingBadges, Verdicts } from "../publishing/standing";
 import { explain, t } from "../shell/language";
 import { links } from "../shell/navigation";
 import { day } from "../shell/units";
-import { TrayEntry } from "../tray/TrayEntry";
 import { Notice, ProblemNotice } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
 import { PartingButton } from "./Parting";
+import { RouteTools } from "./RouteTools";
 
 export function RouteSummary({ route }: { route: RouteView }) {
   const { card } = route;
   const stationCount = route.fetched ? route.stations.length : card.station_count;
-  const [adding, setAdding] = useState(false);
+  const [expanded, setExpanded] = useState(false);
   const { id, content, place } = card;
-  const canShare = card.mine && place !== "lost" && !card.copy_id && !card.walking;
   return (
-    <header class="route-summary">
+    <header class={expanded ? "route-summary" : "route-summary brief"}>
       <div class="route-title">
         <h1>{content.title || t("station.untitled")}</h1>
         {card.can_edit_all && (
@@ -40,10 +38,14 @@ export function RouteSummary({ route }: { route: RouteView }) {
       </div>
       <p class="facts">
         <PlaceBadge card={card} />
+        <StandingBadges card={card} />
         {routeFacts({ ...card, station_count: stationCount })}
       </p>
       {route.path && !drawing.value && <ElevationProfile path={route.path} />}
       {content.description && <p class="prose">{content.description}</p>}
+      <BasedOn card={card} />
+      <Verdicts card={card} />
+      <ReadOnlyNote card={card} />
       {place === "lost" && <Notice tone="warning">{t("route.lost")}</Notice>}
       {card.offered && <Offer card={card} />}
       {card.lapses_at && <p class="quiet small">{t("lapse.on", { day: day(card.lapses_at) })}</p>}
@@ -52,9 +54,12 @@ export function RouteSummary({ route }: { route: RouteView }) {
           {explain({ code: "view_only" })} {t("form.stays")}
         </Notice>
       )}
-      {place === "shared" && card.role !== "viewer" && card.editing !== "everything" && (
-        <Notice>{t(`editing.${card.editing}_${card.mine ? "owner" : "member"}`)}</Notice>
-      )}
+      {place === "shared" &&
+        card.role !== "viewer" &&
+        card.stage === "draft" &&
+        card.editing !== "everything" && (
+          <Notice>{t(`editing.${card.editing}_${card.mine ? "owner" : "member"}`)}</Notice>
+        )}
       {card.copy_id && (
         <Notice action={<a href={links.route(card.copy_id)}>{t("route.open_copy")}</a>}>
           {t("route.has_copy")}
@@ -65,42 +70,7 @@ export function RouteSummary({ route }: { route: RouteView }) {
           {t("door.waiting", { count: card.waiting })}
         </Notice>
       )}
-      <div class="route-tools">
-        {canShare && (
-          <a class="button" href={links.share(id)}>
-            <Share2 />
-            {t("share.button")}
-          </a>
-        )}
-        {card.mine && card.group_open && place === "shared" && (
-          <a class="button" href={links.group(id)}>
-            <Users />
-            {t("group.show")}
-          </a>
-        )}
-        {!content.path && card.can_edit_all && !card.walking && (
-          <a class="button" href={links.edit(id, null)}>
-            <Spline />
-            {t("path.add")}
-          </a>
-        )}
-        <TrayEntry route={route} />
-        <FieldEntry route={route} />
-        {!card.walking && <ExportButton route={route} />}
-        {place === "shared" && (
-          <a class="button" href={links.history(id, null)} aria-label={t("history.of_route")}>
-            <History />
-            {t("history.title")}
-          </a>
-        )}
-        {place === "local" && stationCount > 0 && (
-          <button type="button" onClick={() => setAdding(true)}>
-            <ListPlus />
-            {t("add.title")}
-          </button>
-        )}
-      </div>
-      {adding && <AddStationsDialog draftId={id} onClose={() => setAdding(false)} />}
+      <RouteTools route={route} expanded={expanded} onToggle={() => setExpanded(!expanded)} />
     </header>
   );
 }

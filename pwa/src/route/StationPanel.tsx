@@ -2,6 +2,8 @@ import { ChevronLeft, ChevronRight, History, Pencil } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { useQuery } from "../device/queries";
 import type { RouteView } from "../generated/device";
+import { EraseButton } from "../publishing/erasing";
+import { ReadOnlyNote } from "../publishing/standing";
 import { t } from "../shell/language";
 import { links } from "../shell/navigation";
 import { age } from "../shell/units";
@@ -58,6 +60,7 @@ export function StationPanel({ route, stationId }: { route: RouteView; stationId
             {t(station.removing ? "station.removal_unsent" : "station.unsent")}
           </Notice>
         )}
+        <ReadOnlyNote card={card} />
         {isBlank && canEdit && <p class="quiet">{t("station.blank")}</p>}
         {!canEdit && card.place === "shared" && card.role !== "viewer" && card.editing !== "everything" && (
           <p class="quiet small">{t(`editing.${card.editing}_member`)}</p>
@@ -71,8 +74,9 @@ export function StationPanel({ route, stationId }: { route: RouteView; stationId
         {changed && (
           <p class="quiet small">{t("station.saved_by", { name: changed.name, age: age(changed.at) })}</p>
         )}
+        {!station.change_id && <EraseButton routeId={card.id} content={content} />}
       </div>
-      {canEdit && (
+      {(canEdit || (card.mine && changed)) && (
         <footer class="panel-footer actions">
           {changed && (
             <a class="button" href={links.history(card.id, stationId)}>
@@ -80,10 +84,12 @@ export function StationPanel({ route, stationId }: { route: RouteView; stationId
               {t("history.title")}
             </a>
           )}
-          <a class="button primary" href={links.edit(card.id, stationId)}>
-            <Pencil />
-            {t("edit")}
-          </a>
+          {canEdit && (
+            <a class="button primary" href={links.edit(card.id, stationId)}>
+              <Pencil />
+              {t("edit")}
+            </a>
+          )}
         </footer>
       )}
     </section>

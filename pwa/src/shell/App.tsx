@@ -9,6 +9,7 @@ import { Home } from "../home/Home";
 import { Compare } from "../outbox/Compare";
 import { Unsent } from "../outbox/Unsent";
 import { WalkBanner } from "../paths/WalkBanner";
+import { CopyScreen } from "../publishing/copying";
 import { RouteScreen } from "../route/RouteScreen";
 import { LinkScreen } from "../sharing/LinkScreen";
 import { Trash } from "../sharing/Trash";
@@ -27,6 +28,7 @@ function Screen() {
   if (screen === "compare" && id) return <Compare key={id} changeId={id} />;
   if (screen === "sign-in" || screen === "recover") return <LinkPage />;
   if (screen === "link") return <LinkScreen token={id} />;
+  if (screen === "copy" && id) return <CopyScreen key={id} name={id} />;
   if (screen === "trash") return <Trash />;
   if (screen === "teams") return <Teams />;
   if (screen === "unsent") return <Unsent />;

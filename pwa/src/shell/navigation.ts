@@ -24,6 +24,7 @@ export const links = {
   route: (routeId: string) => `#/routes/${routeId}`,
   group: (routeId: string) => `#/routes/${routeId}/group`,
   share: (routeId: string) => `#/routes/${routeId}/share`,
+  publish: (routeId: string) => `#/routes/${routeId}/publish`,
   tray: (routeId: string) => `#/routes/${routeId}/tray`,
   field: (routeId: string) => `#/routes/${routeId}/field`,
   /** A station, or without one the route itself. */

@@ -8,7 +8,6 @@ import { go, links, place } from "../shell/navigation";
 import { DropZone } from "./DropZone";
 import { IntakeNews } from "./IntakeNews";
 import { intakes, takeIn } from "./intake";
-import { SortButton } from "./SortButton";
 import { takesFiles, useTrayCount } from "./TrayNotice";
 
 export function TrayEntry({ route }: { route: RouteView }) {
@@ -27,7 +26,6 @@ export function TrayEntry({ route }: { route: RouteView }) {
           {count > 0 && <span class="badge warning">{t("tray.badge", { count })}</span>}
         </a>
       )}
-      <SortButton route={route} />
       {intakes.value[id]?.running && place.value[2] !== "tray" && <IntakeNews routeId={id} />}
       {takesFiles(route.card) && <DropZone onFiles={receive} />}
     </>

@@ -1,38 +1,18 @@
 import pytest
 
+from tests.unit.device.dropping import drop
 from tests.unit.device.rescuing import carry_over, write_rescue
 from tests.unit.device.world import Phone, Window, refusal
 from tests.unit.server.files import digest, photo, recording
 from tests.unit.server.harness import CODE
 from trailkeep_core import limits
-from trailkeep_core.moments import Clues
 from trailkeep_device import drafts
-from trailkeep_device.tray import Dropped, Placement
+from trailkeep_device.tray import Placement
 
 pytestmark = pytest.mark.anyio
 
 ONE, TWO, THREE = map(photo, range(3))
 HERE, THERE = (8.0, 50.0), (8.0, 50.01)
-
-
-async def drop(window, route, body, position=None, at=0, kind="photo"):
-    thumbnail = b"small" + body[-20:]
-    files = {digest(body): body, digest(thumbnail): thumbnail}
-    for name, staged in files.items():
-        window.storage.stage(name, staged)
-    file = Dropped(
-        sha256=digest(body),
-        kind=kind,
-        clues=Clues(name="Brücke 🌉", modified_at=at),
-        position=position,
-        duration_s=None,
-        thumbnail=digest(thumbnail),
-    )
-    try:
-        return await window.add_to_tray(route, file, {name: len(staged) for name, staged in files.items()})
-    finally:
-        for name in files:
-            window.storage.unstage(name)
 
 
 def place(window, route, station, *bodies):
