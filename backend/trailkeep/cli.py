@@ -45,6 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     command.add_argument("--tls-cert", metavar="FILE", help="serve HTTPS with this PEM certificate")
     command.add_argument("--tls-key", metavar="FILE", help="the certificate's private key")
+    command.add_argument("--demo", action="store_true", help="fill a new data folder with things to try")
     command = add("backup", "save the database and all files, also while serving")
     command.add_argument("file", metavar="FILE", type=Path, help="a new file, such as walks.tar")
     command = add("restore", "go back to a backup, while no server runs")

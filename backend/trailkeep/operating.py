@@ -31,7 +31,7 @@ def run(parser: argparse.ArgumentParser, flags: argparse.Namespace) -> None:
 
 def _serve(settings: Settings, flags: argparse.Namespace) -> None:
     with suppress(KeyboardInterrupt):
-        serve(settings)
+        serve(settings, demo=flags.demo)
 
 
 def _back_up(settings: Settings, flags: argparse.Namespace) -> None:

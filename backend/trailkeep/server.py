@@ -17,9 +17,10 @@ from uvicorn.supervisors import Multiprocess
 from trailkeep.accounts import setting_up
 from trailkeep.app import create_app
 from trailkeep.backups import occupancy
+from trailkeep.demo import filling
 from trailkeep.settings import Settings, SetupError
 from trailkeep.storage.once import run_once
-from trailkeep.storage.transaction import Clock
+from trailkeep.storage.transaction import Clock, Transaction
 from trailkeep_core.problems import Problem
 
 log = logging.getLogger(__name__)
@@ -52,23 +53,26 @@ class _Workers(Multiprocess):
             self.handle_signals()
 
 
-def serve(settings: Settings, clock: Clock = time.time) -> None:
+def serve(settings: Settings, clock: Clock = time.time, *, demo: bool = False) -> None:
     """Blocks until SIGTERM or SIGINT. For several workers, the clock has to be picklable."""
     with occupancy.shared(settings):
-        _run(settings, clock)
+        _run(settings, clock, demo)
 
 
-def _run(settings: Settings, clock: Clock) -> None:
+def _run(settings: Settings, clock: Clock, demo: bool) -> None:
     # Also with workers, so that a wrong setting is reported once, before any of them starts.
     config = _config(settings, create_app(settings, clock))
     try:
         config.load()
     except OSError as error:
         raise SetupError(f"The TLS certificate or key cannot be used: {error}") from error
+    if demo:
+        filling.fill(settings, clock)
+    on_ready = partial(_say_ready, settings, clock, filling.welcome if demo else _offer_set_up)
     if settings.workers == 1:
         gc.freeze()  # What has been imported lives for ever, and need never be searched.
         server = _Server(config)
-        server.on_ready = partial(_say_ready, settings, clock)
+        server.on_ready = on_ready
         server.run()
         return
     config = _config(
@@ -80,7 +84,7 @@ def _run(settings: Settings, clock: Clock) -> None:
         timeout_worker_healthcheck=WORKER_START_SECONDS,  # A replacement cannot answer while it imports.
     )
     workers = _Workers(config, sockets=[config.bind_socket()])
-    workers.on_ready = partial(_say_ready, settings, clock)
+    workers.on_ready = on_ready
     workers.run()
     if workers.failed:
         raise SetupError("A worker failed to start.")
@@ -118,11 +122,17 @@ def link_origin(settings: Settings, port: int) -> str:
     return settings.public_origin or settings.origin_at(host, port)
 
 
-def _say_ready(settings: Settings, clock: Clock, port: int) -> None:
+def _offer_set_up(tx: Transaction, origin: str) -> str | None:
+    link = setting_up.offer(tx, origin)
+    return link and f"This server has no admin yet. This link makes one, and works once:\n{link}"
+
+
+def _say_ready(
+    settings: Settings, clock: Clock, advise: Callable[[Transaction, str], str | None], port: int
+) -> None:
     """Only a start that has succeeded makes a new link, since that ends the earlier one."""
     try:
-        link = run_once(settings, clock, partial(setting_up.offer, origin=link_origin(settings, port)))
-        advice = link and f"This server has no admin yet. This link makes one, and works once:\n{link}"
+        advice = run_once(settings, clock, lambda tx: advise(tx, link_origin(settings, port)))
     except (Problem, OSError) as error:  # A full server can still be read.
         advice = f"No link for a first admin could be made: {error}"
     if settings.smtp_url and not settings.public_url:

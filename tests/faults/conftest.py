@@ -13,8 +13,8 @@ async def launch(tmp_path):
     """Starts servers, by default on one data folder. None of them may log a traceback."""
     servers = []
 
-    async def launch(database, data=tmp_path / "data", workers=1):
-        servers.append(server := Server(data, database, workers))
+    async def launch(database, data=tmp_path / "data", workers=1, flags=()):
+        servers.append(server := Server(data, database, workers, flags))
         await server.start()
         return server
 

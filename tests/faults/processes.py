@@ -50,7 +50,8 @@ async def _stream(pipe):
 
 
 class Server:
-    def __init__(self, data, database, workers=1):
+    def __init__(self, data, database, workers=1, flags=()):
+        self._flags = flags
         self.settings = Settings(data=data, database=database, workers=workers)
         self.url = "http://127.0.0.1"
         self.process = None
@@ -59,7 +60,7 @@ class Server:
 
     async def start(self):
         """On a new port each time, since the old one may have been given away. Its browsers follow."""
-        serve = ("serve", "--port", 0, "--workers", self.settings.workers)
+        serve = ("serve", "--port", 0, "--workers", self.settings.workers, *self._flags)
         if self.settings.workers == 1:
             self.process = await AsyncForked.start(main, self._command(serve), env=_environment())
         else:  # Workers start from the command's script.

@@ -4,6 +4,7 @@ from msgspec import Struct, json
 from sqlalchemy import bindparam, func, select
 
 from trailkeep.access.staff import require_staff
+from trailkeep.contributions.moderating import count_waiting
 from trailkeep.identity.rules import Caller
 from trailkeep.moderation import reports
 from trailkeep.publishing.catalogue import Card
@@ -43,6 +44,7 @@ class Decided(Struct, frozen=True):
 class Queue(Struct, frozen=True):
     waiting: list[Waiting]
     decided: Paged[Decided]
+    contributions: int
     reports: int
 
 
@@ -87,6 +89,5 @@ def get(tx: Transaction, caller: Caller, search: str, page: int) -> Queue:
             for row in tx.rows(_DECIDED, words=words, **span)
         ]
 
-    return Queue(
-        tx.rows(_WAITING), paged(tx.count(_COUNT_DECIDED, words=words), page, fetch), reports.count(tx)
-    )
+    decided = paged(tx.count(_COUNT_DECIDED, words=words), page, fetch)
+    return Queue(tx.rows(_WAITING), decided, count_waiting(tx), reports.count(tx))

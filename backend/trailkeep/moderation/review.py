@@ -11,7 +11,7 @@ from trailkeep.publishing import sql, standing, walks
 from trailkeep.publishing.walks import Walk
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core import words
-from trailkeep_core.content import RouteContent, StationContent
+from trailkeep_core.content import RouteContent, RouteTranslation, StationContent
 from trailkeep_core.geometry import distance_m
 from trailkeep_core.media import MediaKind
 from trailkeep_core.problems import Problem
@@ -117,4 +117,12 @@ def _texts(content: RouteContent | StationContent) -> dict[_Key, str]:
         texts["text", "", None] = content.text
         texts |= {("photo", "", photo.sha256): photo.caption for photo in content.photos}
         texts |= {("recording", "", sound.sha256): sound.transcript for sound in content.recordings}
+    for tag, translation in content.translations.items():
+        texts["title", tag, None] = translation.title
+        if isinstance(translation, RouteTranslation):
+            texts["text", tag, None] = translation.description
+        else:
+            texts["text", tag, None] = translation.text
+            texts |= {("photo", tag, sha256): caption for sha256, caption in translation.captions.items()}
+            texts |= {("recording", tag, sound.sha256): sound.transcript for sound in translation.recordings}
     return {key: text for key, text in texts.items() if text or key[2]}

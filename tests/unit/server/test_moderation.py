@@ -32,7 +32,7 @@ async def test_a_moderator_sees_what_was_submitted_and_what_changed_and_no_draft
         first, title="Eins", text=f"Hier stand eine Mühle. {MARKUP}", position=[8, 50.001], photos=[photo]
     )
     ok(await owner.delete(third, headers=await owner.lock(third)))
-    await owner.new_station(route, title=MARKUP, position=[8, 51])
+    await owner.new_station(route, title=MARKUP, position=[8, 51], translations={"tr": {"text": "Değirmen"}})
     queue = words(await moderator.get("/moderation"))
     assert ("No route is waiting" in queue, "Geheim" in queue) == (True, False)
 
@@ -45,6 +45,7 @@ async def test_a_moderator_sees_what_was_submitted_and_what_changed_and_no_draft
         "Removed: Drei",
         "1 station is unchanged",
         "Moved by 111 m",
+        "Translation: tr Değirmen",
     ):
         assert said in words(page)
     assert re.findall("<del>(.*?)</del>", page.text) == ["Klasse 4ä", " steht"]
