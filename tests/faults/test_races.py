@@ -1,15 +1,19 @@
 """Requests that reach several processes at the same moment."""
 
 import asyncio
+import time
 from contextlib import AsyncExitStack, aclosing
 
 import pytest
 from websockets.asyncio.client import connect
 
 from tests.faults.processes import PATIENCE, Server, cookie_of
-from tests.unit.server import files
+from tests.unit.server import contributing, files
 from tests.unit.server.commands import succeed
 from tests.unit.server.harness import CODE, NEW, keyed, new_id, ok, refusal
+from trailkeep.storage import schema
+from trailkeep.storage.once import run_once
+from trailkeep.storage.statements import Statement
 
 pytestmark = pytest.mark.anyio
 
@@ -128,3 +132,25 @@ async def test_watchers_hear_of_a_save_in_any_process(servers, windows, route):
         for window in windows * 3:
             assert [await socket.recv() for socket in sockets] == ["changed"] * RIVALS
             await window.new_station(route)
+
+
+async def test_two_hundred_simultaneous_votes_count_exactly(servers, windows):
+    url = await contributing.contribute(windows[0])
+    approval = Statement(schema.contributions.update().values(review="approved"))
+    await asyncio.to_thread(run_once, servers[0].settings, time.time, lambda tx: tx.run(approval))
+    voters = [await servers[place % 2].guest() for place in range(200)]
+
+    async def counts(votes):
+        answers = await asyncio.gather(*(contributing.vote(anew(who), url, value) for who, value in votes))
+        assert {answer.status_code for answer in answers} == {200}
+        return [*(await windows[1].read(url))["votes"].values()]
+
+    assert await counts((who, 1 if place < 130 else -1) for place, who in enumerate(voters)) == [
+        0,
+        0,
+        130,
+        70,
+    ]
+    # Twenty switch, each from two windows at once.
+    twice = [(server.browser(like=who), -1) for who in voters[:20] for server in servers[:2]]
+    assert await counts(twice) == [0, 0, 110, 90]

@@ -13,6 +13,7 @@ from zipstream import ZipStream
 
 from trailkeep.accounts import exporting
 from trailkeep.accounts.exporting import Place
+from trailkeep.contributions import people as contributors
 from trailkeep.identity.rules import Caller
 from trailkeep.media import forms
 from trailkeep.storage.database import Database
@@ -52,6 +53,8 @@ class Export:
 
     async def _entries(self, overview: exporting.Overview) -> AsyncIterator[_Entry]:
         yield "account.json", overview.account
+        async for entry in self._contributions():
+            yield entry
         for folder, route_ids in (("routes", overview.owned), ("in-other-routes", overview.worked_on)):
             for route_id in route_ids:
                 owned = await self._read(
@@ -60,6 +63,14 @@ class Export:
                 title = bundle.file_name(owned.reading.title) if owned else ""
                 async for name, content in self._route(route_id, owned):
                     yield f"{folder}/{f'{title} {route_id}'.strip()}/{name}", content
+
+    async def _contributions(self) -> AsyncIterator[_Entry]:
+        held = await self._read(partial(contributors.held, caller=self._caller))
+        if held.contributions or held.votes:
+            yield "contributions.json", {"contributions": held.contributions, "votes": held.votes}
+        for contribution_id, photo in held.photos.items():
+            if source := await self._source(photo.id, photo.sha256, "photo", mine=True):
+                yield f"contributions/{contribution_id}.jpg", source.path
 
     async def _route(self, route_id: str, owned: exporting.OwnedRoute | None) -> AsyncIterator[_Entry]:
         files: dict[str, tuple[MediaKind, bool]] = {}

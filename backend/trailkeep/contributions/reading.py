@@ -12,7 +12,7 @@ from trailkeep.identity.sql import User
 from trailkeep.publishing.catalogue import Card
 from trailkeep.storage.expressions import packed
 from trailkeep.storage.transaction import Transaction
-from trailkeep_core.contributions import Contribution, Mark, Own
+from trailkeep_core.contributions import Contribution, Mark, Own, Vote
 from trailkeep_core.problems import Problem
 from trailkeep_core.shapes import Shape
 
@@ -53,7 +53,7 @@ def own(tx: Transaction, caller: Caller) -> Own:
     waiting = tx.rows(sql.WAITING_MARKS) if is_staff(user) else []
     return Own(
         contributions=by_ids(tx, user, tx.values(sql.BY_AUTHOR, author_id=user_id)[:MOST_OWN]),
-        votes={cast.contribution_id: cast.vote for cast in tx.rows(sql.VOTES_OF, user_id=user_id)},
+        votes=votes_of(tx, user_id),
         has_account=user is not None and user.role != "guest",
         is_staff=is_staff(user),
         waiting=[
@@ -61,6 +61,10 @@ def own(tx: Transaction, caller: Caller) -> Own:
             for r in waiting
         ],
     )
+
+
+def votes_of(tx: Transaction, user_id: str) -> dict[str, Vote]:
+    return {cast.contribution_id: cast.vote for cast in tx.rows(sql.VOTES_OF, user_id=user_id)}
 
 
 def is_staff(user: User | None) -> bool:

@@ -33,6 +33,7 @@ _is_approved = _c.review == "approved"
 WALK = Query(PublicWalk, _public_walks.where(matching(publications, "route_id")))
 WALK_BY_NAME = Query(PublicWalk, _public_walks.where(matching(publications, "name")))
 WALK_NAME = Scalar(str, select(publications.c.name).where(matching(publications, "route_id")))
+FIRST_WALKS = Query(PublicWalk, _public_walks.order_by(publications.c.name).limit(bindparam("most")))
 WALKS_WITH_CONTRIBUTIONS = Query(
     PublicWalk,
     _public_walks.where(select(_c.id).where(_c.route_id == publications.c.route_id, _is_approved).exists()),

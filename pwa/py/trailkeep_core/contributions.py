@@ -6,6 +6,7 @@ Clients make the ids. Every write says what shall be, so it can be repeated, and
 The same for everyone:
     GET    /api/participation                   -> Participation
     GET    /api/contributions[?walk=name]       -> list[Mark], with an ETag
+    GET    /api/contributions.geojson and .csv
     GET    /api/news                            -> list[News]
 By who asks, which may be nobody:
     GET    /api/me/contributions                -> Own

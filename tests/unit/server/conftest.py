@@ -34,6 +34,11 @@ async def owner(server: Server) -> Browser:
 
 
 @pytest.fixture
+async def staff(server: Server) -> Browser:
+    return await server.account("Mo", "moderator")
+
+
+@pytest.fixture
 async def route(owner: Browser) -> str:
     return await owner.new_route()
 

@@ -221,11 +221,11 @@ ROWS |= {
         for path in ("participation", "contributions", "me/contributions", "news")
     },
     f"GET {C}": Row(_AUTHOR_AND_STAFF, before="pending"),
-    f"GET {C}/photos/{{sha256}}": Row(_AUTHOR_AND_STAFF, before="pending"),
+    f"GET {C}/photos/{{sha256}}": Row(_AUTHOR_AND_STAFF, before="pending_photo"),
     f"PUT {C}": Row(answers(403, nobody=401, owner=200), BENCH, before="approved"),
     f"DELETE {C}": Row(answers(403, nobody=401, owner=204, moderator=204, admin=204), before="approved"),
     f"PUT {C}/vote": Row(sessions(200), {"vote": 1}, before="approved"),
-    "PUT /api/contribution_photos/{sha256}": Row(sessions(422), before="pending"),
+    "PUT /api/contribution_photos/{sha256}": Row(sessions(422), before="pending_photo"),
     f"PUT {C}/correction": Row(staff(200), BENCH, before="pending"),
     f"PUT {C}/review": Row(staff(200), {"review": "approved", "revision": 1}, before="pending"),
     f"PUT {C}/response": Row(staff(200), {"status": "done"}, before="pending"),
@@ -251,4 +251,36 @@ ROWS |= {
         }.items()
         for part in (*_PARTS, "/stations/{station_id}")
     },
+}
+
+_PAGE, _MODERATED = "/contributions/{contribution_id}", "/moderation/contributions/{contribution_id}"
+_PUBLIC = ("/map", "/news", "/contributions/new", "/api/contributions.geojson", "/api/contributions.csv")
+_FORM = {"category": "idea", "title": "Bank", "coordinates": "50.1, 8.5"}
+
+ROWS |= {
+    **{f"GET {path}": Row(anyone(200)) for path in _PUBLIC},
+    "POST /contributions/new": Row(anyone(303), data=_FORM),
+    f"GET {_PAGE}": Row(_AUTHOR_AND_STAFF, before="pending"),
+    f"GET {_PAGE}/map.json": Row(_AUTHOR_AND_STAFF, before="pending"),
+    f"POST {_PAGE}/vote": Row(anyone(303), data={"vote": "1"}, before="approved"),
+    f"GET {_PAGE}/edit": Row(answers(403, owner=200), before="approved"),
+    f"POST {_PAGE}/edit": Row(answers(403, owner=303), data=_FORM, before="approved"),
+    f"POST {_PAGE}/deletion": Row(
+        answers(403, nobody=401, owner=303, moderator=303, admin=303), before="approved"
+    ),
+    **{f"GET /moderation/{name}": Row(staff(200)) for name in ("contributions", "news", "categories")},
+    f"GET {_MODERATED}": Row(staff(200), before="pending"),
+    f"POST {_MODERATED}/review": Row(
+        staff(303), data={"review": "approved", "revision": "1"}, before="pending"
+    ),
+    f"POST {_MODERATED}/response": Row(staff(303), data={"status": "done"}, before="pending"),
+    f"POST {_MODERATED}/correction": Row(staff(303), data=_FORM, before="pending"),
+    f"POST {_MODERATED}/deletion": Row(staff(303), before="pending"),
+    "POST /moderation/closing": Row(staff(303)),
+    "POST /moderation/news/{news_id}": Row(staff(303), data={"title": "Neu"}),
+    "POST /moderation/news/{news_id}/deletion": Row(staff(303)),
+    "POST /moderation/categories/{name}": Row(
+        staff(303), data={"en": "Art", "colour": "teal"}, before="slug"
+    ),
+    "POST /moderation/categories/{name}/deletion": Row(staff(303), before="slug"),
 }

@@ -12,11 +12,6 @@ from trailkeep.contributions import participation, voting, writing
 pytestmark = pytest.mark.anyio
 
 
-@pytest.fixture
-async def staff(server):
-    return await server.account("Mo", "moderator")
-
-
 async def counts(browser, url):
     """Likes and dislikes by accounts, then by guests, then the browser's own vote."""
     found = await browser.read(url)

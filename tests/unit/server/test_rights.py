@@ -130,10 +130,14 @@ class Scene:
         await self.people["admin"].post(self.filled(f"{EDITION}/approval"))
 
     async def pending(self, person):
-        sha256 = await contributing.upload(self.owner)
-        url = await contributing.contribute(self.owner, photo=sha256)
-        self.values |= {"contribution_id": url[-36:], "sha256": sha256}
+        url = await contributing.contribute(self.owner)
+        self.values["contribution_id"] = url[-36:]
         return url
+
+    async def pending_photo(self, person):
+        self.values["sha256"] = await contributing.upload(self.owner)
+        url = await contributing.contribute(self.owner, photo=self.values["sha256"])
+        self.values["contribution_id"] = url[-36:]
 
     async def approved(self, person):
         await contributing.approve(self.people["moderator"], await self.pending(person))
@@ -151,6 +155,9 @@ class Scene:
             )
             self.walk_values = dict(zip(("edition_id", "short", "station_id"), found, strict=True), name=name)
         self.values |= self.walk_values | {"file": self.values["sha256"]}
+
+    async def slug(self, person):
+        self.values["name"] = "art"
 
     async def trash(self, person):
         ok(await self.owner.delete(resource(self.route)), 204)

@@ -1,3 +1,3 @@
-from trailkeep.contributions.handlers import api
+from trailkeep.contributions.handlers import api, exports, public, staff
 
-HANDLERS = [*api.HANDLERS]
+HANDLERS = [*api.HANDLERS, *exports.HANDLERS, *public.HANDLERS, *staff.HANDLERS]

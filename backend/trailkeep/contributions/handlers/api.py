@@ -4,6 +4,7 @@ from hashlib import sha256
 
 from trailkeep.access.staff import require_staff
 from trailkeep.contributions import intake, moderating, news, participation, photos, reading, voting, writing
+from trailkeep.contributions.handlers.common import choice_of
 from trailkeep.identity import rules as identity
 from trailkeep.media import forms
 from trailkeep.web.call import Answer, Call
@@ -43,7 +44,7 @@ async def get_participation(call: Call) -> Answer:
 )
 async def list_marks(call: Call) -> Answer:
     """All that are public, for a map. It is the same for everyone."""
-    choice = reading.Choice(call.query("category") or "", call.query("walk") or "")
+    choice = choice_of(call)
     body = await call.services.database.read(lambda tx: reading.marks(tx, choice))
     etag = f'W/"{sha256(body).hexdigest()[:32]}"'
     # A cache has to ask before each use, because a contribution can be taken down.
