@@ -135,7 +135,7 @@ async def test_the_list_filters_and_sorts_and_pages_and_exports_thousands(server
         "FROM n, contributions"
     )
     visitor = server.visitor()
-    by_votes, by_date = (words(await visitor.get("/map", params={"sort": by})) for by in ("votes", "date"))
+    by_votes, by_date = [words(await visitor.get("/map", params={"sort": by})) for by in ("votes", "date")]
     assert by_votes.index("Beliebt") < by_votes.index("Nummer 2500") < by_votes.index("Nummer 2499")
     assert ("Beliebt" in by_date, "2,501 contributions" in by_date) == (False, True)
     assert "Beliebt" in words(await visitor.get("/map?sort=date&page=51"))
