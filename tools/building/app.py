@@ -29,6 +29,7 @@ def build_app() -> None:
         run_node(_VITE, "build", "--config", "service-worker/vite.config.ts")
         # After the service worker has listed the app's files, which these are not.
         run_node(_VITE, "build", "--config", "pwa/src/public/vite.config.ts")
+        run_node(_VITE, "build", "--config", "service-worker/walks.vite.config.ts")
         compress_folder(site)
         if STATIC.exists():
             STATIC.rename(empty_folder(WORK / "previous") / "static")

@@ -57,6 +57,10 @@ def search(tx: Transaction, query: str) -> list[tuple[str, Card]]:
 
 
 def admit_export(tx: Transaction, caller: Caller, route_id: str) -> list[str]:
-    """Gives all of the route's short addresses, those of removed stations too."""
     SITES.spend(tx, caller.address)
+    return signs_of(tx, route_id)
+
+
+def signs_of(tx: Transaction, route_id: str) -> list[str]:
+    """All of the route's short addresses, those of removed stations too."""
     return [sign.short for sign in tx.rows(publishing_sql.SIGNS, route_id=route_id)]

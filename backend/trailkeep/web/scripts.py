@@ -1,12 +1,14 @@
 """The built scripts of rendered pages. ``pwa/src/public/**/NAME.entry.ts`` becomes the script NAME."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct, json
 
 _FOLDER = "/assets/public/"
-_MANIFEST = Path(__file__).parent.parent / f"static{_FOLDER}manifest.json"
+_STATIC = Path(__file__).parent.parent / "static"
+_MANIFEST = _STATIC / _FOLDER[1:] / "manifest.json"
 
 
 class Script(Struct, frozen=True):
@@ -26,6 +28,13 @@ class _Chunk(Struct, rename="camel"):
     dynamic_imports: list[str] = []
     css: list[str] = []
     assets: list[str] = []
+
+
+def common_files() -> list[str]:
+    """The addresses of what every rendered page loads: the icon, and the stylesheet with its fonts."""
+    [style] = _STATIC.glob("assets/pages-*.css")
+    fonts = set(re.findall(r"/assets/[\w./-]+", style.read_text("utf-8")))
+    return ["/icon.svg", f"/assets/{style.name}", *sorted(fonts)]
 
 
 def built_script(name: str) -> Script:

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Commands, ProblemDetails } from "../generated/device";
 import type { StoredFile } from "../storage/database";
+import { Problem } from "./Problem";
 import type { FromWorker, Topic, ToWorker } from "./protocol";
 
 export type Name = keyof Commands;
@@ -9,11 +10,7 @@ export type Takes<N extends Name> = Commands[N]["takes"];
 export type Gives<N extends Name> = Commands[N]["gives"];
 export type Files = Record<string, StoredFile>;
 
-export class Problem extends Error {
-  constructor(readonly details: ProblemDetails) {
-    super(details.code);
-  }
-}
+export { Problem };
 
 export const python = signal<"starting" | "ready" | "failed">("starting");
 /** The share of the route file that is being read. */

@@ -1,5 +1,5 @@
 /** Downloads that ride out a break in the signal. */
-import { Problem } from "../device/client";
+import { Problem } from "../device/Problem";
 import type { ProblemDetails } from "../generated/device";
 
 const ANSWER_MS = 120_000; // The server converts a recording when it is first asked for.
@@ -10,10 +10,12 @@ export interface Download {
   /** Makes it a POST. */
   body?: unknown;
   isRight(response: Response): boolean;
+  /** Hears how many bytes have arrived so far. */
+  onBytes?(bytes: number): void;
 }
 
 /** Gives a function for each try, which goes on at the byte where the last one broke if the server can. */
-export function download({ url, body, isRight }: Download, stop: AbortSignal): () => Promise<Blob> {
+export function download({ url, body, isRight, onBytes }: Download, stop: AbortSignal): () => Promise<Blob> {
   let parts: Uint8Array<ArrayBuffer>[] = [];
   let tag: string | null = null;
   return async () => {
@@ -36,6 +38,7 @@ export function download({ url, body, isRight }: Download, stop: AbortSignal): (
       }
       if (!response.body || !isRight(response)) throw new Problem({ code: "offline" });
       if (response.status !== 206) parts = [];
+      let bytes = parts.length ? offset : 0;
       tag = response.headers.get("ETag");
       for (const reader = response.body.getReader(); ; ) {
         clearTimeout(deadline);
@@ -43,6 +46,8 @@ export function download({ url, body, isRight }: Download, stop: AbortSignal): (
         const { value } = await reader.read();
         if (!value) return new Blob(parts, { type: response.headers.get("Content-Type") ?? "" });
         parts.push(value);
+        bytes += value.length;
+        onBytes?.(bytes);
       }
     } catch (error) {
       throw error instanceof Problem ? error : new Problem({ code: "offline" });

@@ -45,7 +45,11 @@ def status(page, url, method="GET"):
 
 
 def test_every_built_file_is_kept_and_nothing_else_is_answered(page, site):
-    names = {path.relative_to(site).as_posix() for path in files_in(site)} - {"sw.js", "index.html"}
+    names = {path.relative_to(site).as_posix() for path in files_in(site)} - {
+        "sw.js",
+        "walks-sw.js",
+        "index.html",
+    }
     for_rendered_pages = {name for name in names if name.startswith(("assets/pages-", "assets/public/"))}
     names -= for_rendered_pages
     assert page.evaluate(INSTALL) == "activated"

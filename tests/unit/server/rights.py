@@ -237,7 +237,10 @@ _WALK, _PREVIEW, _REVIEW = "/walks/{name}", "/preview/{route_id}", "/moderation/
 _PARTS = ("", "/walk", "/walk.json", "/map.json", "/media/{file}")
 _PUBLIC = (
     *("/walks", "/walks/map.json", "/sitemap.xml", "/robots.txt", "/s/{short}"),
-    *(_WALK + part for part in (*_PARTS, "/signs", "/leaflet", "/site.zip", "/sitemap.xml")),
+    *(
+        _WALK + part
+        for part in (*_PARTS, "/signs", "/leaflet", "/site.zip", "/sitemap.xml", "/contents.json")
+    ),
 )
 
 ROWS |= {

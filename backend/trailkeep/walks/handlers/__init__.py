@@ -1,3 +1,3 @@
-from trailkeep.walks.handlers import catalogue, export, walk
+from trailkeep.walks.handlers import catalogue, export, saving, walk
 
-HANDLERS = [*catalogue.HANDLERS, *walk.HANDLERS, *export.HANDLERS]
+HANDLERS = [*catalogue.HANDLERS, *walk.HANDLERS, *export.HANDLERS, *saving.HANDLERS]

@@ -5,7 +5,6 @@ s/abc/index.fr.html in French.
 """
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from zipfile import ZIP_DEFLATED
@@ -24,9 +23,8 @@ from trailkeep.walks.sql import Stamp
 from trailkeep.web.call import Answer
 from trailkeep.web.downloads import in_blocks
 from trailkeep.web.rendering import Visit
+from trailkeep.web.scripts import common_files
 from trailkeep_core.problems import Problem
-
-_ASSET = re.compile(rb"/assets/[\w./-]+")
 
 
 class StaticReader(Reader, frozen=True):
@@ -114,10 +112,8 @@ def _entries(visit: Visit, guide: Guide, shorts: list[str]) -> Iterator[tuple[st
 
 def _assets() -> list[Path]:
     """The stylesheet with its fonts, and the public scripts."""
-    styles = list(STATIC.glob("assets/pages-*.css"))
-    fonts = {STATIC / name.decode()[1:] for style in styles for name in _ASSET.findall(style.read_bytes())}
     scripts = [path for path in STATIC.glob("assets/public/*") if path.suffix not in (".br", ".gz")]
-    return [STATIC / "icon.svg", *styles, *sorted(fonts), *scripts]
+    return [*(STATIC / address[1:] for address in common_files()), *scripts]
 
 
 HANDLERS = [public_page(WALK + "/site.zip", _site)]
