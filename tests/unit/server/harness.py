@@ -11,9 +11,9 @@ import httpx
 from msgspec.structs import replace
 from sqlalchemy import NullPool, create_engine, text
 
+from tests.unit.server import head_start
 from trailkeep.access import policy
 from trailkeep.accounts import managing, setting_up, tickets
-from trailkeep.app import create_app
 from trailkeep.settings import Settings
 from trailkeep.sharing.pruning import Pruned, prune
 from trailkeep.storage.location import database_url
@@ -135,7 +135,7 @@ class Server:
         self.now = 1_800_000_000.0
 
     async def start(self) -> None:
-        self.app = create_app(self.settings, clock=lambda: self.now)
+        self.app = head_start.take_app(self.settings, lambda: self.now)
         self._to_app: asyncio.Queue[Any] = asyncio.Queue()
         self._from_app: asyncio.Queue[Any] = asyncio.Queue()
         self._life = asyncio.create_task(self.app({"type": "lifespan"}, self._to_app.get, self._from_app.put))
@@ -144,6 +144,7 @@ class Server:
     async def stop(self) -> None:
         await self._signal("lifespan.shutdown")
         await self._life
+        head_start.give_back(self.app)
 
     async def restart(self, **settings: Any) -> None:
         await self.stop()
@@ -248,6 +249,8 @@ class Server:
 @asynccontextmanager
 async def running(folder: Path, database: str = "", **settings: Any) -> AsyncIterator[Server]:
     server = Server(Settings(data=folder / "Wanderdaten ä", database=database, disk_reserve_mb=0, **settings))
+    if not database:
+        head_start.put_empty_database(server.settings.data)
     await server.start()
     yield server
     await server.stop()
