@@ -175,19 +175,22 @@ class RouteContent(Struct, frozen=True, kw_only=True, tag_field="kind", tag="rou
 Content: TypeAlias = StationContent | RouteContent
 
 
-def parts(content: Content) -> dict[str, object]:
-    """The fields by name, with each translation as a field of its own: "translations/tr"."""
-    fields = (StationContent if isinstance(content, StationContent) else RouteContent).__struct_fields__
-    named = {field: getattr(content, field) for field in fields if field != "translations"}
-    for tag, translation in content.translations.items():
-        named[f"translations/{tag}"] = translation
-    return named
+def parts(content: Content) -> list[str]:
+    """The names of the fields, with each translation as a field of its own: "translations/tr"."""
+    return [*_own_fields(content), *(f"translations/{tag}" for tag in content.translations)]
 
 
 def differing(content: Content, other: Content | None) -> list[str]:
     """The names of the parts that differ. None do if there is nothing to compare with."""
-    these, those = parts(content), parts(other or content)
-    return [name for name in these | those if these.get(name) != those.get(name)]
+    if other is None:
+        return []
+    names = [f for f in _own_fields(content) if getattr(content, f) != getattr(other, f)]
+    these, those = content.translations, other.translations
+    if these != those:
+        names += (
+            f"translations/{tag}" for tag in sorted({*these, *those}) if these.get(tag) != those.get(tag)
+        )
+    return names
 
 
 def fingerprint(station: StationContent) -> str:
@@ -222,6 +225,11 @@ def _once_each(files: list[File]) -> tuple[File, ...]:
     for file in files:
         first.setdefault(file.sha256, file)
     return tuple(first.values())
+
+
+def _own_fields(content: Content) -> tuple[str, ...]:
+    """All but ``translations``, which is the last."""
+    return (StationContent if isinstance(content, StationContent) else RouteContent).__struct_fields__[:-1]
 
 
 def _tidied(recordings: tuple[Recording, ...]) -> tuple[Recording, ...]:

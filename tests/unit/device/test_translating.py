@@ -1,6 +1,7 @@
 import pytest
 
 from tests.unit.device.rescuing import carry_over, write_rescue
+from tests.unit.device.test_field import ALL_WELL
 from tests.unit.device.test_route_files import preview
 from tests.unit.device.world import refusal
 from tests.unit.server.files import digest, photo, recording
@@ -41,6 +42,8 @@ async def test_a_shared_draft_takes_its_translations_and_their_sound_to_the_othe
     await ben.join([1, 2, 3, 4, 5])
     assert await whole(ben, route) == await whole(anna, draft)
     assert (await ben.link.browser.get(f"/api/routes/{route}/media/{digest(SOUND)}")).status_code == 200
+    wanted = (await ben.check_readiness(route, ALL_WELL)).files
+    assert (digest(SOUND), "wanted") in [(each.sha256, each.state) for each in wanted]
     assert await ben.search_server("degirmen") == {route: ["Steg 🦆"]}
     assert await ben.search_server("boyunca") == {route: []}
     assert [tile.card.id for tile in (await ben.shelves(9, "guney")).shared.tiles] == [route]

@@ -3,6 +3,7 @@ from io import BytesIO
 import pytest
 
 from tests.unit.server import files
+from tests.unit.server.commands import succeed
 from tests.unit.server.harness import new_id, refusal
 from tests.unit.server.test_export import exported, unpacked
 from trailkeep_core.formats.recognising import read_route
@@ -20,11 +21,12 @@ def spoken(sha256):
 
 
 async def test_a_translations_sound_stays_through_a_save_that_leaves_it_out_and_is_exported(
-    owner, route, station
+    server, owner, route, station
 ):
     sound = files.recording()
     await owner.edit(station, translations=spoken(await files.upload(owner, route, sound)))
     await owner.edit(station, text="Neu")
+    assert "in order" in await succeed(server.settings, "check")
     [packed] = (data for name, data in (await exported(owner)).items() if name.endswith("route.zip"))
     [point] = read_route(BytesIO(packed)).points
     assert point.translations["tr"].name == "Değirmen"
