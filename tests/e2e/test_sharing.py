@@ -1,4 +1,5 @@
 import re
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -35,7 +36,9 @@ def cannot_edit(person):
     expect(controls.or_(main.locator("input, textarea, .leaflet-marker-draggable"))).to_have_count(0)
 
 
-def test_a_link_lets_a_stranger_view_then_edit_and_revoking_it_leaves_only_their_work(owner, arrive):
+def test_a_link_lets_a_stranger_view_then_edit_and_revoking_it_leaves_only_their_work(
+    owner, arrive, tmp_path
+):
     route = owner.route_id
     owner.sees("this goes to the trash if nobody opens it")
     owner.follow("Share")
@@ -85,6 +88,9 @@ def test_a_link_lets_a_stranger_view_then_edit_and_revoking_it_leaves_only_their
     expect(guest.page.locator(".form, .map")).to_have_count(0)
     guest.unsent()
     guest.sees("Ginas Worte")
+    with ZipFile(guest.save_rescue_file(tmp_path / "rescue.zip")) as rescue:
+        (manifest,) = (rescue.read(name).decode() for name in rescue.namelist())  # And no path.
+    assert "Ginas Worte" in manifest and STATIONS[2] not in manifest
     guest.go(to_edit)
     guest.sees("This link does not work")
     guest.follow("All routes")

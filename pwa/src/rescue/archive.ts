@@ -6,7 +6,8 @@ import { type StoredFile, under, withDatabase } from "../storage/database";
 const FORMAT = 1;
 const MANIFEST = "trailkeep-rescue.json";
 
-type Tables = Record<string, Record<string, Record<string, unknown>>>;
+type Stored = Record<string, unknown>;
+type Tables = Record<string, Record<string, Stored>>;
 
 /** What a running app knows beyond what is stored, because storage refused it. */
 export interface Unkept {
@@ -37,11 +38,22 @@ async function allTables(unkept: Unkept["records"]): Promise<Tables> {
   return tables;
 }
 
+/** What the app still shows of a route that was withdrawn. If access returns, the rest is fetched again. */
+function titleOnly(route: Stored): Stored {
+  const content = { kind: "route", title: (route.content as Stored).title };
+  const head = route.head && { ...route.head, description: "", path_summary: null, translations: {} };
+  return { ...route, content, head, content_version: 0, version: null, removed: {} };
+}
+
 /** Every route that is not safe on the server, whole. It errs towards too much: Python sorts it out on opening. */
 function atRisk({ routes = {}, outbox = {}, tray = {}, ...others }: Tables): Tables {
   const changed = new Set(Object.values({ ...outbox, ...tray }).map((record) => record.route_id));
-  const chosen = Object.entries(routes).filter(([id, route]) => route.local || route.lost || changed.has(id));
-  const stations = chosen.map(([id]) => [`stations/${id}`, others[`stations/${id}`] ?? {}]);
+  const chosen = Object.entries(routes)
+    .filter(([id, route]) => route.local || (route.lost && !route.withdrawn_at) || changed.has(id))
+    .map(([id, route]) => [id, route.withdrawn_at ? titleOnly(route) : route] as const);
+  const stations = chosen
+    .filter(([, route]) => !route.withdrawn_at)
+    .map(([id]) => [`stations/${id}`, others[`stations/${id}`] ?? {}]);
   const withoutKeys = Object.entries(outbox).map(([id, change]) => [id, { ...change, lock: null }]);
   return {
     routes: Object.fromEntries(chosen),

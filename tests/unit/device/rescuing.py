@@ -13,15 +13,26 @@ def write_rescue(disk, unkept=(), only=None):
             tables.setdefault(table, {})[key] = json.decode(text)
     changed = {record["route_id"] for record in (tables["outbox"] | tables["tray"]).values()}
     routes = {
-        route_id: route
+        route_id: title_only(route) if route["withdrawn_at"] else route
         for route_id, route in tables["routes"].items()
-        if only in (None, route_id) and (route["local"] or route["lost"] or route_id in changed)
+        if only in (None, route_id)
+        and (route["local"] or (route["lost"] and not route["withdrawn_at"]) or route_id in changed)
     }
-    chosen = {f"stations/{route_id}": tables.get(f"stations/{route_id}", {}) for route_id in routes}
+    chosen = {
+        f"stations/{route_id}": tables.get(f"stations/{route_id}", {})
+        for route_id, route in routes.items()
+        if not route["withdrawn_at"]
+    }
     chosen |= {"routes": routes, "outbox": {k: c | {"lock": None} for k, c in tables["outbox"].items()}}
     chosen["tray"] = tables["tray"]
     manifest = json.encode({"format": rescue.FORMAT, "tables": chosen}).decode()
     return manifest, {name: body for name, body in disk.files.items() if name in manifest}
+
+
+def title_only(route):
+    content = {"kind": "route", "title": route["content"]["title"]}
+    head = route["head"] and route["head"] | {"description": "", "path_summary": None, "translations": {}}
+    return route | {"content": content, "head": head, "content_version": 0, "version": None, "removed": {}}
 
 
 async def carry_over(device, manifest, files, takes=None):

@@ -79,6 +79,21 @@ async def test_a_withdrawn_route_shows_nothing_but_ones_own_work(server, walk, a
     assert not stores(ben, walk.route)
 
 
+async def test_work_rescued_without_its_withdrawn_route_can_be_sent_once_access_returns(
+    walk, anna, ben, cleo
+):
+    await anna.save(walk.route, None, description="Geheim")
+    await ben.catch_up()
+    await ben.change(*walk.at, text="Grün")
+    await anna.close_group(walk.route)
+    await ben.catch_up()
+    await carry_over(cleo.device, *write_rescue(ben.disk))
+    assert await cleo.obstacles() == ["access_lost"]
+    await cleo.redeem_link(await token_of(anna, walk.route, "editor"))
+    assert (await cleo.route(walk.route)).card.content.description == "Geheim"
+    assert (await cleo.outcomes(), await walk.values("text")) == ([None], ["Grün"])
+
+
 async def test_a_withdrawn_copy_still_serves_a_restore(walk, anna, ben, backups):
     await backups.take()
     await ben.save(*walk.at, text="Grün")
