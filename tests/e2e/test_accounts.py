@@ -131,6 +131,15 @@ def test_the_next_person_sees_nothing_and_the_recovery_key_brings_the_route_back
     phone.open_station(route, "Aussichtsturm")
 
 
+def test_an_admin_is_led_from_the_admin_pages_to_sign_in_and_back(server, box, arrive):
+    server.command("admin", "create", OLGA, "--role", "admin")
+    clerk = arrive()
+    clerk.page.goto(f"{clerk.link.url}/admin")
+    clerk.follow("Sign in through the app")
+    enter_code(clerk, ask_for_mail(clerk, box).code)
+    clerk.sees("1 person")
+
+
 def test_an_old_invitation_waits_for_its_addressee_to_sign_in(server, box, arrive):
     visitor, route = arrive(PHONE), f"routes/{uuid4()}"
     with httpx.Client(base_url=f"{server.url}/api/") as api:

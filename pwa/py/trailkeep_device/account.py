@@ -21,6 +21,7 @@ class Belongings(Struct, frozen=True):
     changes: int
     drafts: int
     tray_files: int
+    routes: int  # Copies that can be read, but not fetched again.
     owned: int  # Routes on the server.
 
 
@@ -31,7 +32,8 @@ async def belongings(device: Device) -> Belongings:
             changes=sum(bool(change.unsent or change.takes) for change in (await tx.all(OUTBOX)).values()),
             drafts=sum(route.local for route in routes),
             tray_files=len(await tx.all(TRAY)),
-            owned=sum(bool(r.revision and not r.lost and (r.head is None or r.head.mine)) for r in routes),
+            routes=sum(route.lost and not route.withdrawn_at for route in routes),
+            owned=sum(route.is_own and not route.lost for route in routes),
         )
 
     return await device.records.run(count)

@@ -43,6 +43,11 @@ async def has_unsent_work(tx: Transaction) -> bool:
     return any(route.id in routes for route in await _copies(tx))
 
 
+async def has_much_to_lose(tx: Transaction) -> bool:
+    """For a guest whose cookie is gone, the copy of a route of their own may be all that is left of it."""
+    return await has_unsent_work(tx) or any(r.is_own and not r.withdrawn_at for r in await _copies(tx))
+
+
 async def put_away(tx: Transaction, owner: Me, epoch: str | None) -> None:
     """``epoch`` is the server's, or None if it did not say."""
     for route in await _copies(tx):

@@ -17,16 +17,16 @@ async def ensure_session(device: Device) -> None:
 
 
 async def start_session(device: Device) -> None:
-    """The caller holds the identity. No new guest takes the place of someone who has unsent work here."""
+    """The caller holds the identity. No new guest takes the place of someone who has work only here."""
     known = await device.records.run(profile)
     if known.holder and known.holder.role != "guest":
         return await device.identity.look()
-    if known.stranded and await device.records.run(away.has_unsent_work):
+    if known.stranded and await device.records.run(away.has_much_to_lose):
         raise Problem("finish_first")
     me = await device.server.ask(Me, "POST", "/api/session")
     # Only this answer tells a cookie that is gone from one whose session a restore took.
     is_stranger = known.holder and me.role == "guest" and not away.is_same_person(known.holder, me)
-    if is_stranger and await device.records.run(away.has_unsent_work):
+    if is_stranger and await device.records.run(away.has_much_to_lose):
         await remember(device, me=None, stranded=True, pending="sign_out")
         raise Problem("finish_first")
     return await device.identity.recognise(me)

@@ -71,11 +71,12 @@ async def _enter(device: Device, way: str, proof: object, email: str | None) -> 
         await device.identity.look()
         eras.carry_on()
         known = await device.records.run(profile)
-        has_work = await device.records.run(away.has_unsent_work)
-        if email and known.holder and has_work:
-            if known.me is None:
+        if email and known.holder:
+            present = known.me and known.me.email
+            if known.me is None and await device.records.run(away.has_much_to_lose):
                 await people.start_session(device)  # Refused if the guest's cookie is gone.
-            elif known.me.email and known.me.email.lower() != email.strip().lower():
+            is_switch = present and present.lower() != email.strip().lower()
+            if is_switch and await device.records.run(away.has_unsent_work):
                 raise Problem("finish_first")
         return await renew_cookie(device, "POST", f"/api/auth/{way}", proof)
 

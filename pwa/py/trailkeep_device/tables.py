@@ -47,6 +47,11 @@ class StoredRoute(Struct, frozen=True, kw_only=True):
     # Since when that is somebody's decision, and no restore or lost session. The copy is then not shown.
     withdrawn_at: float | None = None
 
+    @property
+    def is_own(self) -> bool:
+        """It is, or was, this person's route on the server."""
+        return self.revision is not None and (self.head is None or self.head.mine)
+
     def shown_content(self) -> RouteContent:
         return (
             RouteContent(title=self.content.title, language=self.content.language)

@@ -19,7 +19,7 @@ import { links } from "../shell/navigation";
 import { profileDialog } from "../shell/ProfileDialog";
 import { Avatar } from "../ui/Avatar";
 import { Dialog } from "../ui/Dialog";
-import { close, me, show } from "./signing";
+import { close, me, needSignal, show } from "./signing";
 
 export function AccountButton() {
   const person = me.value;
@@ -37,13 +37,18 @@ export function AccountButton() {
   );
 }
 
+function follow(event: Event & { currentTarget: HTMLAnchorElement }): void {
+  if (!event.currentTarget.hash) needSignal(event);
+  close();
+}
+
 /** `to` is an address, or what to do. */
 function Entry({ Icon, text, to }: { Icon: typeof Lock; text: Message; to: string | (() => void) }) {
   const content = [<Icon key="icon" />, t(text)];
   return (
     <li>
       {typeof to === "string" ? (
-        <a class="button plain" href={to} download={to.startsWith("/api/") ? "" : undefined} onClick={close}>
+        <a class="button plain" href={to} download={to.startsWith("/api/") ? "" : undefined} onClick={follow}>
           {content}
         </a>
       ) : (
@@ -96,8 +101,12 @@ export function AccountMenu() {
         </details>
       )}
       <div class="other-ways small">
-        <a href={`/privacy${lang}`}>{t("account.privacy")}</a>
-        <a href={`/imprint${lang}`}>{t("account.imprint")}</a>
+        <a href={`/privacy${lang}`} onClick={follow}>
+          {t("account.privacy")}
+        </a>
+        <a href={`/imprint${lang}`} onClick={follow}>
+          {t("account.imprint")}
+        </a>
       </div>
     </Dialog>
   );

@@ -17,9 +17,9 @@ import { confirm } from "../ui/questions";
 import { complain } from "../ui/toasts";
 import { useAction } from "../ui/useAction";
 import { Form } from "./forms";
-import { close, me, show } from "./signing";
+import { close, me, needSignal, show } from "./signing";
 
-const KINDS = ["changes", "drafts", "tray_files"] as const;
+const KINDS = ["changes", "drafts", "tray_files", "routes"] as const;
 
 async function finish(everywhere: boolean): Promise<void> {
   await openSession.value?.settle();
@@ -108,7 +108,7 @@ export function DeleteDialog() {
         <Form action={action} yes={t("farewell.title")} destroys submit={submit}>
           <p>
             {t("farewell.text")} {Boolean(alone) && t("farewell.alone", { count: alone })}{" "}
-            <a href="/api/me/export" download>
+            <a href="/api/me/export" download onClick={needSignal}>
               {t("account.export")}
             </a>
           </p>

@@ -6,7 +6,7 @@ import { place } from "../shell/navigation";
 import { Dialog } from "../ui/Dialog";
 import { Notice, ProblemNotice } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
-import { EmailField, Field, Form, InvitationField } from "./forms";
+import { EmailField, Field, Form, GuestNote, InvitationField } from "./forms";
 import { close, enter, show } from "./signing";
 
 interface Sent {
@@ -56,14 +56,16 @@ export function SignInDialog() {
 }
 
 function MailStep({ onSent }: { onSent(sent: Sent): void }) {
+  const isClosed = status.value?.profile.config?.policy.open_registration === false;
   return (
     <Form
       action={useAction()}
       yes={t("sign_in.send")}
       submit={({ email }) => requestMail(email.trim()).then(onSent)}
     >
-      <p>{t("sign_in.text")}</p>
+      <p>{t(isClosed ? "sign_in.text_closed" : "sign_in.text")}</p>
       <EmailField />
+      <GuestNote />
     </Form>
   );
 }
@@ -114,6 +116,7 @@ function PasswordStep() {
       <p>{t("sign_in.staff")}</p>
       <EmailField />
       <Field label={t("password.label")} name="password" secret autocomplete="current-password" />
+      <GuestNote />
     </Form>
   );
 }

@@ -14,7 +14,11 @@ async function discard(): Promise<void> {
 /** About work that its owner cannot reach just now. Of someone else's, it tells only that there is some. */
 export function WorkNotices() {
   const isPutAway = useQuery("has_work_put_away", {}).data;
+  const cutOff = useQuery("belongings", {}).data?.routes;
   const { profile, unsent, in_trays } = status.value ?? {};
+  const isStranded = profile?.stranded && Boolean(unsent || in_trays || cutOff);
+  // Until a new session is asked for, a cookie that is gone looks like a restore, which needs no key.
+  const isUnknown = Boolean(cutOff) && profile?.holder && !profile.me;
   const ways = (
     <div class="buttons">
       <button type="button" onClick={show("recover")}>
@@ -32,9 +36,9 @@ export function WorkNotices() {
   );
   return (
     <div class="stack work-notices">
-      {profile?.stranded && Boolean(unsent || in_trays) && (
+      {(isStranded || isUnknown) && (
         <Notice tone="warning" action={ways}>
-          {t("away.stranded")}
+          {t(isStranded ? "away.stranded" : "away.unknown")}
         </Notice>
       )}
       {isPutAway && <Notice action={discarding}>{t("away.text")}</Notice>}

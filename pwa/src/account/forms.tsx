@@ -4,7 +4,7 @@ import type { ProblemDetails } from "../generated/device";
 import { t } from "../shell/language";
 import { ProblemNotice } from "../ui/Notice";
 import type { useAction } from "../ui/useAction";
-import { show } from "./signing";
+import { me, show } from "./signing";
 
 export type Action = ReturnType<typeof useAction>;
 
@@ -81,6 +81,12 @@ export function Form({ action, yes, destroys, submit, children }: FormProps) {
     </form>
   );
 }
+
+/** On a shared device, the guest may be someone else. */
+export const GuestNote = () =>
+  me.value?.role === "guest" ? (
+    <p class="quiet small">{t("sign_in.takes_guest", { name: me.value.name })}</p>
+  ) : null;
 
 /** It appears when the server asks for it, and stays. */
 export function InvitationField({ problem }: { problem?: ProblemDetails }) {

@@ -1,12 +1,13 @@
 /** Which of the account's dialogs is open, and what follows a sign-in. */
 import { computed, signal } from "@preact/signals";
-import { call } from "../device/client";
+import { call, Problem } from "../device/client";
 import { status } from "../device/queries";
+import { online } from "../device/signal";
 import type { SignedIn } from "../generated/device";
 import { t } from "../shell/language";
 import { links, moveOn } from "../shell/navigation";
 import { profileDialog } from "../shell/ProfileDialog";
-import { toast } from "../ui/toasts";
+import { complain, toast } from "../ui/toasts";
 
 export type AccountDialog =
   | "menu"
@@ -31,6 +32,13 @@ export const show = (dialog: AccountDialog) => () => {
 
 export function close(): void {
   accountDialog.value = undefined;
+}
+
+/** For a link to the server, which with no signal would fail silently or replace the app with an error page. */
+export function needSignal(event: Event): void {
+  if (online.value) return;
+  event.preventDefault();
+  complain(new Problem({ code: "offline" }));
 }
 
 /** Opens the sign-in dialog over whatever is shown. Afterwards the person is back at this address. */

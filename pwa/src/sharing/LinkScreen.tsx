@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { accountDialog, show } from "../account/signing";
 import { call, problemOf } from "../device/client";
 import { status } from "../device/queries";
 import type { ProblemDetails } from "../generated/device";
@@ -30,6 +31,9 @@ export function LinkScreen({ token: given }: { token?: string }) {
   );
 
   const role = status.value?.profile.me?.role ?? "guest";
+  const hasReturned = problem?.code === "finish_first" && Boolean(status.value?.profile.me);
+  const [attempt, setAttempt] = useState(0);
+  useEffect(() => void (hasReturned && setAttempt(attempt + 1)), [hasReturned]);
   useEffect(() => {
     let shown = true;
     let retry: ReturnType<typeof setTimeout>;
@@ -54,7 +58,13 @@ export function LinkScreen({ token: given }: { token?: string }) {
       shown = false;
       clearTimeout(retry);
     };
-  }, [token, role]); // Signing in can make a refused link work.
+  }, [token, role, attempt]); // Signing in, or a recovery key, can make a refused link work.
+
+  const finish = () => {
+    // Finishing clears storage and starts the page again, which then finds the link in the address.
+    history.replaceState(null, "", `${links.link}/${token}`);
+    accountDialog.value = "finish";
+  };
 
   return (
     <main class="page narrow">
@@ -68,6 +78,16 @@ export function LinkScreen({ token: given }: { token?: string }) {
       {problem && (
         <div class="buttons">
           {problem.code === "outside_organisation" && role === "guest" && <SignInButton />}
+          {problem.code === "finish_first" && (
+            <>
+              <button type="button" onClick={show("recover")}>
+                {t("recover.title")}
+              </button>
+              <button type="button" onClick={finish}>
+                {t("finish.title")}
+              </button>
+            </>
+          )}
           <a class="button" href={links.home}>
             {t("home.back")}
           </a>

@@ -258,6 +258,24 @@ async def test_a_guest_without_a_cookie_keeps_seeing_their_work_until_the_key_is
     assert (await ben.outcomes(), await walk.values("text")) == ([None], ["Grün"])
 
 
+async def test_a_guest_without_a_cookie_does_not_lose_their_own_route_by_signing_in(post, walk, anna):
+    anna.link.browser.cookies.clear()
+    await anna.catch_up()
+    for attempt in (post.sign_in(anna, CLEO), anna.join(CODE)):
+        assert (await refusal(attempt)).code == "finish_first"
+    assert len((await anna.route(walk.route)).stations) == 1
+    assert (await anna.belongings()).routes == 1
+    await anna.finish()
+    assert (await post.sign_in(anna, CLEO)).is_new
+
+
+async def test_a_guest_without_a_cookie_and_with_nothing_to_lose_stands_in_nobodys_way(post, walk, ben):
+    ben.link.browser.cookies.clear()
+    await ben.catch_up()
+    await post.sign_in(ben, CLEO)
+    assert await ben.routes() == []
+
+
 async def test_finishing_clears_everything_and_does_not_bring_the_guest_back(walk, account):
     await account.add(await account.create_draft("Bärenweg"), photos=[photo()])
     await account.change(*walk.at, text="Grün")
