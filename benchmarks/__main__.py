@@ -20,6 +20,7 @@ from benchmarks import (
     scaling,
     start,
     tray,
+    walk_pages,
 )
 from benchmarks.bench import Bench
 from benchmarks.peers import serve_peers
@@ -39,6 +40,7 @@ BENCHMARKS = {
     "converting": converting,
     "tray": tray,
     "maps": maps,
+    "walk-pages": walk_pages,
 }
 
 

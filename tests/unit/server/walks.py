@@ -1,11 +1,13 @@
 """A small walk with a photo, a recording, a path with a gap, and a translation."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from PIL import Image
 
 from tests.unit.server import files
-from tests.unit.server.harness import Browser, Server
+from tests.unit.server.harness import Browser, Server, running
 from tests.unit.server.publishing import publish
 
 PATH = [[(8, 50), (8.001, 50)], [(8.002, 50), (8.002, 50.001)]]
@@ -41,3 +43,14 @@ async def published(server: Server, owner: Browser, walk: Shown, **submission) -
     shorts = dict(server.sql("SELECT station_id, short FROM signs"))
     walk.signs = tuple(f"/s/{shorts[station[-36:]]}" for station in walk.stations)
     return walk
+
+
+def prepared(folder, build):
+    """A data folder for a real server, and what ``build(server, owner)`` gave while filling it."""
+
+    async def fill():
+        async with running(folder) as server:
+            return server.settings.data, await build(server, await server.guest())
+
+    with ThreadPoolExecutor(1) as elsewhere:  # Playwright has this thread's event loop.
+        return elsewhere.submit(asyncio.run, fill()).result()
