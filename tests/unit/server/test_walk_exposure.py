@@ -5,18 +5,20 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from litestar.exceptions import LitestarException
 
 from tests.unit.server import files
 from tests.unit.server.harness import ok, resource
 from tests.unit.server.pages import words
 from tests.unit.server.publishing import decide, submit
 from tests.unit.server.walks import drafted, published
-from trailkeep.publishing import deciding
+from trailkeep.publishing import deciding, standing, submitting
 from trailkeep.walks import rules
 
 pytestmark = pytest.mark.anyio
 
-PARTS = ("", "/walk", "/walk.json", "/map.json", "/signs", "/leaflet", "/sitemap.xml", "/site.zip")
+PAGES = ("", "/walk", "/signs", "/leaflet")
+PARTS = (*PAGES, "/walk.json", "/map.json", "/contents.json", "/sitemap.xml", "/site.zip")
 LISTS = ("/walks", "/walks?q=weg", "/walks/map.json", "/sitemap.xml")
 MARKUP = """"'><x-evil a=b></title></script>{{ 7*191 }}&amp;"""
 
@@ -47,7 +49,7 @@ async def served(server, walk, sha256):
 
 
 async def test_history_drafts_and_waiting_editions_stay_private_and_an_erased_file_goes_at_once(
-    server, owner, route
+    server, owner, route, database
 ):
     walk = await drafted(owner, route)
     old, new = [await files.upload(owner, route, files.photo(seed)) for seed in (1, 2)]
@@ -63,6 +65,8 @@ async def test_history_drafts_and_waiting_editions_stay_private_and_an_erased_fi
     assert not await telling(server, walk, *secrets)
     assert [await served(server, walk, each) for each in (old, new, walk.photo, walk.sound)] == [0, 0, 5, 3]
     ok(await owner.delete(f"{route}/media/{walk.photo}"), 204)
+    if database:  # PostgreSQL's announcement can come just after the answer.
+        server.now += 1
     assert not await telling(server, walk, walk.photo, "Der Bogen")
     assert await served(server, walk, walk.photo) == 0
 
@@ -95,11 +99,11 @@ class TestWithOneDatabase:
         self, server, owner, route, walk, monkeypatch
     ):
         def admit_and_withdraw(tx, *arguments, admit=rules.admit_export):
-            deciding.submitting.take_down(tx, deciding.standing.of_route(tx, route[-36:]), None)
+            submitting.take_down(tx, standing.of_route(tx, route[-36:]), None)
             return admit(tx, *arguments)
 
         monkeypatch.setattr(rules, "admit_export", admit_and_withdraw)
-        with pytest.raises(Exception, match=r"TaskGroup|not_found|after response started"):
+        with pytest.raises(LitestarException, match="after response started"):
             await server.visitor().get(f"{walk.base}/site.zip")
 
     async def test_static_sites_are_limited_for_each_address(self, server, walk, monkeypatch):

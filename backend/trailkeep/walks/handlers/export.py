@@ -75,7 +75,8 @@ async def _chunks(visit: Visit, guide: Guide, stamp: Stamp, shorts: list[str]) -
 
 async def _require_unchanged(visit: Visit, stamp: Stamp) -> None:
     """Breaks the download off, because a slow one could outlast a withdrawal by hours."""
-    if await shelf_of(visit).stamp(rules.stamp_of_walk, stamp.name) != stamp:
+    now = await shelf_of(visit).stamp(rules.stamp_of_walk, stamp.name)
+    if (now.edition, now.erased) != (stamp.edition, stamp.erased):
         raise Problem("not_found")
 
 
