@@ -27,7 +27,9 @@ _public = (
     .where(publications.c.live.is_not(None), resources.c.trashed_at.is_(None))
 )
 _erased = select(func.count()).where(erased_files.c.route_id == publications.c.route_id).scalar_subquery()
-_stamp = _public.add_columns(publications.c.live.label("edition"), publications.c.content, _erased.label("erased"))
+_stamp = _public.add_columns(
+    publications.c.live.label("edition"), publications.c.content, _erased.label("erased")
+)
 
 STAMP_BY_NAME = Query(Stamp, _stamp.where(matching(publications, "name")))
 STAMP_BY_SHORT = Query(
