@@ -10,6 +10,7 @@ import httpx
 from PIL import Image
 from sqlalchemy import NullPool, create_engine, insert, select
 
+from benchmarks.bench import SETTLE_S
 from benchmarks.chromium import Tab
 from benchmarks.load import requests_per_second
 from benchmarks.results import Result, spread
@@ -78,6 +79,7 @@ def _thin_line(bench, address):
                 "Network.emulateNetworkConditions", session, offline=False, latency=LATENCY_MS, **line
             )
             tab = Tab(browser, session)
+            time.sleep(SETTLE_S)
             tab.go(address)
             tab.run("document.fonts.ready.then(() => {})")
             visits.append(tab.run(SHOWN))
