@@ -102,7 +102,8 @@ _marks = select(
 _category, _route_id = bindparam("category", type_=Text), bindparam("route_id", type_=Text)
 # An empty parameter lets everything through.
 _chosen = ((_category == "") | (_c.category == _category), (_route_id == "") | (_c.route_id == _route_id))
-_public = (_is_approved, _c.route_id.is_(None) | _c.route_id.in_(_public_routes), *_chosen)
+_in_view = (_c.route_id.is_(None) | _c.route_id.in_(_public_routes), *_chosen)
+_public = (_is_approved, *_in_view)
 _page = select(_c.id).limit(bindparam("most")).offset(bindparam("skip"))
 _count = select(func.count()).select_from(contributions)
 _newest = (_c.created_at.desc(), _c.id)
@@ -112,7 +113,13 @@ MARKS = Query(MarkRow, _marks.where(*_public))
 WAITING_MARKS = Query(MarkRow, _marks.where(_c.review == "pending"))
 COUNT_PUBLIC = Scalar(int, _count.where(*_public))
 PUBLIC_IDS = Scalar(str, select(_c.id).where(*_public).order_by(_c.created_at, _c.id))
-PUBLIC_AMONG = Query(Stored, _stored.where(*_public, among(_c.id, "ids")).order_by(_c.created_at, _c.id))
+# Asked for "approved", SQLite would go through all of those for each piece of an export.
+PUBLIC_AMONG = Query(
+    Stored,
+    _stored.where(among(_c.id, "ids"), _c.review != "pending", _c.review != "rejected", *_in_view).order_by(
+        _c.created_at, _c.id
+    ),
+)
 PUBLIC_PAGES = {
     "votes": Scalar(str, _page.where(*_public).order_by((_likes - _dislikes).desc(), *_newest)),
     "date": Scalar(str, _page.where(*_public).order_by(*_newest)),

@@ -4,6 +4,8 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, T
 
 from trailkeep.storage.schema.columns import column, link, metadata, optional
 
+_COUNTS = ("account_likes", "account_dislikes", "guest_likes", "guest_dislikes")
+
 # What the map reads comes first: SQLite reaches a column only through all the bytes before it.
 contributions = Table(
     "contributions",
@@ -13,10 +15,7 @@ contributions = Table(
     column("review"),
     column("category"),
     column("status"),
-    column("account_likes", BigInteger),
-    column("account_dislikes", BigInteger),
-    column("guest_likes", BigInteger),
-    column("guest_dislikes", BigInteger),
+    *(column(name, BigInteger) for name in _COUNTS),
     column("created_at", Double),
     column("changed_at", Double),
     column("geometry"),
@@ -30,7 +29,8 @@ contributions = Table(
     column("description"),
     column("reason"),
     column("reply"),
-    Index(None, "review", "created_at"),
+    # It holds all that lists filter and sort by, so that they read only the rows that they show.
+    Index("ix_contributions_listed", "review", "created_at", "id", "route_id", "category", *_COUNTS),
 )
 
 removed_contributions = Table("removed_contributions", metadata, column("id", primary_key=True))

@@ -226,7 +226,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_contributions"),
     )
     op.create_index("ix_contributions_author_id", "contributions", ["author_id"])
-    op.create_index("ix_contributions_review_created_at", "contributions", ["review", "created_at"])
+    op.create_index(
+        "ix_contributions_listed",
+        "contributions",
+        [
+            "review",
+            "created_at",
+            "id",
+            "route_id",
+            "category",
+            "account_likes",
+            "account_dislikes",
+            "guest_likes",
+            "guest_dislikes",
+        ],
+    )
     op.create_index("ix_contributions_route_id", "contributions", ["route_id"])
     op.create_table(
         "departures",
