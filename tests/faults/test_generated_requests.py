@@ -18,7 +18,7 @@ from sqlalchemy import NullPool, create_engine, update
 from tests import maps
 from tests.faults.processes import cookie_of
 from tests.mail import mailbox
-from tests.unit.server import files
+from tests.unit.server import contributing, files
 from tests.unit.server.commands import succeed
 from tests.unit.server.harness import NEW, new_id, ok, resource
 from trailkeep.storage.location import database_url
@@ -65,7 +65,7 @@ class Scene:
 
     async def set_up(self, server, post, operation):
         self.owner, self.member = await server.guest(), await server.guest()
-        if re.search("/people|/teams|/invitations|/me/password", operation.path):
+        if re.search("/people|/teams|/invitations|/me/password|/news|/contributions/", operation.path):
             for person in (self.owner, self.member):
                 ok(await person.verify(token=(await post.request(person, f"{new_id()}@example.org")).token))
             with create_engine(database_url(server.settings), poolclass=NullPool).begin() as connection:
@@ -90,6 +90,13 @@ class Scene:
         }
         headers, sender = {}, self.owner
         ids["name"] = "muehlenweg"
+        ids["news_id"] = new_id()
+        if "{contribution_id}" in case.path:
+            await contributing.upload(sender)
+            contribution = await contributing.contribute(sender, photo=self.photo)
+            ids["contribution_id"] = (await contributing.approve(sender, contribution))[-36:]
+        if name == "correct_contribution" and isinstance(case.body, dict):
+            case.body = case.body | {"photo": None}  # Staff may not bring in another.
         if "{team_id}" in case.path:
             ids["team_id"] = (await sender.new_team())[-36:]
         if name in ("get_link_qr", "leave", "accept_ownership"):
@@ -125,6 +132,8 @@ class Scene:
                 case.body = {"code": await self._choose_code()}
             if "cut_out" in name:
                 case.body, case.query = {"zoom": 14, "cells": [cell_of((8, 50))]}, {"piece": 0}
+            if name in ("list_marks", "export_geojson", "export_csv"):
+                case.query = {}
             if name == "get_tile":
                 case.query = {"z": 0, "x": 0, "y": 0}
         if name in ("get_code", "get_code_qr", "ask_at_door") and not self.knock:
@@ -194,6 +203,7 @@ async def test_no_generated_request_gets_a_server_error_or_an_undescribed_answer
         statuses[label].discard(404)  # And a generated area is outside the archive.
     for label in (
         "POST /api/walks/{name}/copies",
+        *(f"GET /api/contributions{ending}" for ending in ("", ".geojson", ".csv")),
         "POST /api/links/redeem",
         "DELETE /api/me",
         *(f"POST /api/auth/{name}" for name in PROOFS),
