@@ -16,6 +16,7 @@ from benchmarks import (
     large_upload,
     long_route,
     maps,
+    public_map,
     saves,
     scaling,
     start,
@@ -41,6 +42,7 @@ BENCHMARKS = {
     "tray": tray,
     "maps": maps,
     "walk-pages": walk_pages,
+    "public-map": public_map,
 }
 
 

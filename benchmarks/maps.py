@@ -20,7 +20,7 @@ from trailkeep_core.limits import MB, PATH_POINTS
 AUSTRIA = (9.5, 46.4, 17.2, 49.0)
 ROUNDS = 3
 LONGEST_MS = 100
-_WATCH = """() => {
+WATCH = """() => {
     window.tasks = [];
     const note = (list) => tasks.push(...list.getEntries().map((task) => task.duration));
     new PerformanceObserver(note).observe({ type: "longtask" });
@@ -94,7 +94,7 @@ def _taking(bench):
 
 
 def _longest_task_in_panning(person):
-    person.page.evaluate(_WATCH)
+    person.page.evaluate(WATCH)
     for _ in range(5):
         field.pan_west(person, 2)
         person.page.wait_for_function(field.DRAWN)

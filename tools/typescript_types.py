@@ -5,11 +5,14 @@ from pathlib import Path
 
 from msgspec import inspect
 
+from trailkeep_core.contributions import Own
 from trailkeep_core.problems import ProblemDetails
+from trailkeep_core.shapes import Point
 from trailkeep_device.commands import COMMANDS, arguments_of
 from trailkeep_device.ports import Batch, Request, Response
 
 TARGET = Path(__file__).parent.parent / "pwa/src/generated/device.ts"
+RENAMED: dict[type, str] = {Point: "GeoJsonPoint"}  # A route file's points have that name too.
 
 
 class Declarations:
@@ -40,8 +43,9 @@ class Declarations:
                 return f"Partial<Record<{self.name(kind.key_type)}, {self.name(kind.value_type)}>>"
             case inspect.StructType():
                 # Python always writes every field, unless the struct says otherwise.
-                self.structs[kind.cls.__name__] = self.fields(kind, kind.cls.__struct_config__.omit_defaults)
-                return kind.cls.__name__
+                name = RENAMED.get(kind.cls, kind.cls.__name__)
+                self.structs[name] = self.fields(kind, kind.cls.__struct_config__.omit_defaults)
+                return name
         raise TypeError(f"No TypeScript type for {kind}")
 
     def fields(self, struct: inspect.Type, defaults_are_optional: bool) -> str:
@@ -55,7 +59,7 @@ class Declarations:
 
 def main() -> None:
     declarations = Declarations()
-    for struct in (ProblemDetails, Batch, Request, Response):
+    for struct in (ProblemDetails, Batch, Request, Response, Own):
         declarations.name(inspect.type_info(struct))
     commands = [
         f"  {name}: {{ takes: {declarations.fields(inspect.type_info(arguments_of(name)), True)};"

@@ -182,6 +182,7 @@ Code: TypeAlias = Literal[
     "view_only",
     "open_elsewhere",
     "file_lost",
+    "not_on_map",
     "choice_missing",
     "changes_unsent",
     "storage_full",

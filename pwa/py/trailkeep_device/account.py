@@ -12,7 +12,16 @@ from trailkeep_device.device import Device
 from trailkeep_device.identity import vacated
 from trailkeep_device.records import Transaction
 from trailkeep_device.signing_in import renew_cookie
-from trailkeep_device.tables import AWAY, OUTBOX, ROUTES, TRAY, profile, put_profile
+from trailkeep_device.tables import (
+    AWAY,
+    AWAY_SUGGESTIONS,
+    OUTBOX,
+    ROUTES,
+    SUGGESTIONS,
+    TRAY,
+    profile,
+    put_profile,
+)
 
 
 class Belongings(Struct, frozen=True):
@@ -28,8 +37,9 @@ class Belongings(Struct, frozen=True):
 async def belongings(device: Device) -> Belongings:
     async def count(tx: Transaction) -> Belongings:
         routes = (await tx.all(ROUTES)).values()
+        changes = sum(bool(change.unsent or change.takes) for change in (await tx.all(OUTBOX)).values())
         return Belongings(
-            changes=sum(bool(change.unsent or change.takes) for change in (await tx.all(OUTBOX)).values()),
+            changes=changes + len(await tx.all(SUGGESTIONS)),
             drafts=sum(route.local for route in routes),
             tray_files=len(await tx.all(TRAY)),
             routes=sum(route.lost and not route.withdrawn_at for route in routes),
@@ -40,12 +50,13 @@ async def belongings(device: Device) -> Belongings:
 
 
 async def has_work_put_away(device: Device) -> bool:
-    return any(entry.is_work for entry in (await device.records.all(AWAY)).values())
+    routes = (await device.records.all(AWAY)).values()
+    return any(entry.is_work for entry in routes) or bool(await device.records.all(AWAY_SUGGESTIONS))
 
 
 async def discard_work_put_away(device: Device) -> None:
     """The page asks first."""
-    await device.records.run(away.discard, lambda _: True, or_fail=True)
+    await device.records.run(away.discard_all, or_fail=True)
 
 
 async def finish(device: Device, everywhere: bool = False) -> None:

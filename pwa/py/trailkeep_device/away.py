@@ -16,11 +16,15 @@ from trailkeep_device.records import Transaction
 from trailkeep_device.sweeping import sweep
 from trailkeep_device.tables import (
     AWAY,
+    AWAY_SUGGESTIONS,
     OUTBOX,
     ROUTES,
+    SUGGESTIONS,
     TRAY,
     Away,
+    AwaySuggestion,
     StoredRoute,
+    Suggestion,
     changes_of,
     move_tray,
     stations_of,
@@ -40,7 +44,7 @@ def is_same_person(earlier: Me, now: Me) -> bool:
 async def has_unsent_work(tx: Transaction) -> bool:
     routes = {item.route_id for item in (await tx.all(TRAY)).values()}
     routes |= {c.route_id for c in (await tx.all(OUTBOX)).values() if c.unsent or c.takes}
-    return any(route.id in routes for route in await _copies(tx))
+    return bool(await tx.all(SUGGESTIONS)) or any(route.id in routes for route in await _copies(tx))
 
 
 async def has_much_to_lose(tx: Transaction) -> bool:
@@ -50,6 +54,9 @@ async def has_much_to_lose(tx: Transaction) -> bool:
 
 async def put_away(tx: Transaction, owner: Me, epoch: str | None) -> None:
     """``epoch`` is the server's, or None if it did not say."""
+    for suggestion in list((await tx.all(SUGGESTIONS)).values()):
+        await tx.put(AWAY_SUGGESTIONS, suggestion.id, AwaySuggestion(owner, suggestion))
+        await tx.delete(SUGGESTIONS, suggestion.id)
     for route in await _copies(tx):
         entry = Away(
             owner=owner,
@@ -79,6 +86,21 @@ async def bring_back(tx: Transaction, host: Host, me: Me) -> None:
         for item in entry.tray:
             await tx.put(TRAY, item.key, item)
         await tx.delete(AWAY, entry.key)
+    for key, away in list((await tx.all(AWAY_SUGGESTIONS)).items()):
+        if is_same_person(away.owner, me):
+            await add_suggestion(tx, host, away.suggestion)
+            await tx.delete(AWAY_SUGGESTIONS, key)
+
+
+async def add_suggestion(tx: Transaction, host: Host, suggestion: Suggestion) -> bool:
+    """Beside one of the same id that differs. False if this device has the very same."""
+    here = await tx.all(SUGGESTIONS)
+    if any(other.write == suggestion.write for other in here.values()):
+        return False
+    if suggestion.id in here:
+        suggestion = replace(suggestion, id=host.new_id())
+    await tx.put(SUGGESTIONS, suggestion.id, suggestion)
+    return True
 
 
 async def waiting_for(tx: Transaction, me: Me) -> list[Away]:
@@ -108,8 +130,17 @@ async def discard(tx: Transaction, chosen: Callable[[Away], bool]) -> None:
         await sweep(tx)
 
 
+async def discard_all(tx: Transaction) -> None:
+    for key in list(await tx.all(AWAY_SUGGESTIONS)):
+        await tx.delete(AWAY_SUGGESTIONS, key)
+    await discard(tx, lambda _: True)
+    await sweep(tx)
+
+
 async def clear(tx: Transaction, drafts_too: bool) -> None:
     """What was put away is someone else's, and stays."""
+    for suggestion_id in list(await tx.all(SUGGESTIONS)):
+        await tx.delete(SUGGESTIONS, suggestion_id)
     for route in list((await tx.all(ROUTES)).values()) if drafts_too else await _copies(tx):
         _drop_takes(tx, await changes_of(tx, route.id))
         await _remove(tx, route.id)

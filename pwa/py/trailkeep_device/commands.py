@@ -33,6 +33,7 @@ from trailkeep_device import (
     sharing,
     signing_in,
     sorting,
+    suggesting,
     teams,
     tracing,
     translating,
@@ -42,7 +43,7 @@ from trailkeep_device import (
     views,
 )
 from trailkeep_device.device import Device
-from trailkeep_device.tables import OUTBOX, ROUTES
+from trailkeep_device.tables import OUTBOX, ROUTES, profile
 
 
 async def catch_up(device: Device) -> None:
@@ -59,6 +60,8 @@ async def catch_up(device: Device) -> None:
                 and (route.head.version != route.version or route.locks)  # Locks move no version.
             ):
                 await copies.refresh(device, route.id)
+        if not (await device.records.run(profile)).participation:
+            await suggesting.fetch_participation(device)
     await upkeep.tidy(device)
     await parting.forget_withdrawn(device)
 
@@ -104,6 +107,7 @@ COMMANDS: dict[str, Callable[..., Awaitable[object]]] = {
         *account.COMMANDS,
         *translating.COMMANDS,
         *(*publishing.COMMANDS, *erasing.COMMANDS),
+        *suggesting.COMMANDS,
         *(decisions.compare, decisions.keep_picks, decisions.choose, decisions.discard),
         *(decisions.keep_as_new_station, decisions.copy_to_draft),
         *(groups.start_group, groups.set_code, groups.group, groups.close_group, groups.remove_member),

@@ -86,7 +86,7 @@ class Identity:
 
 
 def vacated(known: Profile) -> Profile:
-    return Profile(config=known.config, era=known.era + 1)
+    return Profile(config=known.config, participation=known.participation, era=known.era + 1)
 
 
 def _has_left(holder: Me | None, me: Me | None) -> bool:

@@ -10,13 +10,23 @@ from msgspec.structs import replace
 from trailkeep_core.content import Content
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Station
-from trailkeep_device.away import put_route
+from trailkeep_device.away import add_suggestion, put_route
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device
 from trailkeep_device.inputs import add_take
 from trailkeep_device.ports import Host
 from trailkeep_device.records import FILES, T, Table, Transaction
-from trailkeep_device.tables import OUTBOX, ROUTES, TRAY, StoredRoute, TrayItem, changes_of, stations_of
+from trailkeep_device.tables import (
+    OUTBOX,
+    ROUTES,
+    SUGGESTIONS,
+    TRAY,
+    StoredRoute,
+    Suggestion,
+    TrayItem,
+    changes_of,
+    stations_of,
+)
 from trailkeep_device.tray import add_new
 
 FORMAT = 1
@@ -57,7 +67,7 @@ async def keep_rescued_file(device: Device, sha256: str, size: int) -> None:
 
 async def open_rescue(device: Device, manifest: str, takes: dict[str, str]) -> Rescued:
     """``takes`` gives the file that each interrupted recording has become."""
-    routes, stations, changes, items = _read(manifest)
+    routes, stations, changes, items, suggestions = _read(manifest)
 
     async def merge(tx: Transaction) -> Rescued:
         rescued, sizes = Rescued(), await tx.all(FILES)
@@ -91,6 +101,9 @@ async def open_rescue(device: Device, manifest: str, takes: dict[str, str]) -> R
             tray = [replace(item, route_id=route_id) for item in items if item.route_id == route.id]
             needed.update(item.sha256 for item in tray)
             rescued.tray_files += await add_new(tx, route_id, [item for item in tray if item.sha256 in sizes])
+        for suggestion in suggestions:
+            rescued.changes += await add_suggestion(tx, device.host, suggestion)
+            needed.update(filter(None, [suggestion.write.photo]))
         rescued.missing_files = len(needed - sizes.keys())
         return rescued
 
@@ -99,14 +112,15 @@ async def open_rescue(device: Device, manifest: str, takes: dict[str, str]) -> R
 
 def _read(
     manifest: str,
-) -> tuple[list[StoredRoute], dict[str, dict[str, Station]], list[Change], list[TrayItem]]:
+) -> tuple[list[StoredRoute], dict[str, dict[str, Station]], list[Change], list[TrayItem], list[Suggestion]]:
     try:
         if json.decode(manifest, type=_Format).format > FORMAT:
             raise Problem("rescue_newer")
         file = json.decode(manifest, type=_Manifest)
         routes = list(file.records(ROUTES).values())
         stations = {route.id: file.records(stations_of(route.id)) for route in routes}
-        return routes, stations, list(file.records(OUTBOX).values()), list(file.records(TRAY).values())
+        changes, items = list(file.records(OUTBOX).values()), list(file.records(TRAY).values())
+        return routes, stations, changes, items, list(file.records(SUGGESTIONS).values())
     except DecodeError:
         raise Problem("not_a_rescue_file") from None
 

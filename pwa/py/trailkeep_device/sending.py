@@ -1,6 +1,7 @@
 """A send, which only a person starts: several changes side by side, for as long as it takes."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -9,13 +10,13 @@ from msgspec.structs import replace
 
 from trailkeep_core.editing import HINDRANCES
 from trailkeep_core.problems import Problem, ProblemDetails
-from trailkeep_device import copies, locks, upkeep
+from trailkeep_device import copies, locks, suggesting_delivery, upkeep
 from trailkeep_device.changes import Change
 from trailkeep_device.delivery import Delivery
 from trailkeep_device.device import Device, Progress, send_claim, upkeep_claim
 from trailkeep_device.records import FILES, Transaction
 from trailkeep_device.server import BRIEF_S
-from trailkeep_device.tables import OUTBOX, ROUTES
+from trailkeep_device.tables import OUTBOX, ROUTES, SUGGESTIONS, Suggestion
 from trailkeep_device.uploads import Uploads
 
 _PAUSES_S = (0, 0.25, 0.5, 1, 2, 4)
@@ -70,19 +71,22 @@ class _Run:
     async def send(self, change_ids: list[str] | None) -> None:
         device = self._device
         changes, size = await device.records.run(_plan, change_ids)
-        self._progress = Progress(len(changes), size)
+        suggestions, photos = await device.records.run(_plan_suggestions, change_ids)
+        self._progress = Progress(len(changes) + len(suggestions), size + photos)
         device.progress = device.progress or self._progress
         self._show()
         try:
             async with device.alone("sender"):
                 device.progress = self._progress
                 await self._send_all(changes)
+                for suggestion in suggestions:
+                    self._note(suggestion, await self._suggest(suggestion))
         finally:
             if device.progress is self._progress:
                 device.progress = None
             self._show()
         order = {change.id: place for place, change in enumerate(changes)}
-        self.report.outcomes.sort(key=lambda outcome: order[outcome.change_id])
+        self.report.outcomes.sort(key=lambda outcome: order.get(outcome.change_id, len(order)))
 
     async def _send_all(self, changes: list[Change]) -> None:
         """Routes go first, since a station needs its route. Two changes to one station go in turn."""
@@ -106,7 +110,7 @@ class _Run:
             for _ in range(min(_SIDE_BY_SIDE, len(by_station))):
                 group.create_task(work())
 
-    def _note(self, change: Change, problem: ProblemDetails | None) -> ProblemDetails | None:
+    def _note(self, change: Change | Suggestion, problem: ProblemDetails | None) -> ProblemDetails | None:
         self.report.outcomes.append(Outcome(change.id, problem))
         self._progress.changes_done += 1
         self._show()
@@ -122,7 +126,7 @@ class _Run:
                 if change and change.unsent and not change.same_input(asked):
                     # Before the claim, more than typing was possible, so the earlier input may be unwanted.
                     return ProblemDetails(code="changes_unsent")
-                await self._ride_out(asked)
+                await self._ride_out(Delivery(device, asked, self._take_over, self._uploads).attempt)
             except Problem as problem:
                 refusal = problem.details
                 with suppress(Problem):
@@ -136,12 +140,21 @@ class _Run:
             await upkeep.tidy_change(device, change_id)
         return refusal
 
-    async def _ride_out(self, asked: Change) -> None:
-        delivery, failures = Delivery(self._device, asked, self._take_over, self._uploads), 0
+    async def _suggest(self, asked: Suggestion) -> ProblemDetails | None:
+        device = self._device
+        async with device.alone(send_claim(asked.id)), device.alone(upkeep_claim(asked.id)):
+            try:
+                await self._ride_out(partial(suggesting_delivery.deliver, device, asked, self._moved))
+            except Problem as problem:
+                return problem.details
+        return None
+
+    async def _ride_out(self, attempt: Callable[[], Awaitable[None]]) -> None:
+        failures = 0
         while True:
             moves = self._moves
             try:
-                await delivery.attempt()
+                await attempt()
                 self._moved()
                 return
             except Problem as problem:
@@ -182,3 +195,9 @@ async def _plan(tx: Transaction, change_ids: list[str] | None) -> tuple[list[Cha
     }
     sizes = await tx.all(FILES)
     return changes, sum(sizes.get(sha256, 0) for sha256 in added)
+
+
+async def _plan_suggestions(tx: Transaction, ids: list[str] | None) -> tuple[list[Suggestion], int]:
+    wanted = [each for each in (await tx.all(SUGGESTIONS)).values() if ids is None or each.id in ids]
+    sizes = await tx.all(FILES)
+    return sorted(wanted, key=lambda s: s.edited_at), sum(sizes.get(s.write.photo or "", 0) for s in wanted)

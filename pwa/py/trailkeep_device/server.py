@@ -64,6 +64,12 @@ class Server:
         self._expect(response.upload_offset is not None)
         return response.upload_offset or 0, response.upload_repeated
 
+    async def put_file(self, path: str, sha256: str, size: int) -> None:
+        """A stored file, in one piece."""
+        headers = {"Content-Type": "application/octet-stream"}
+        response = await self._fetch(Request("PUT", path, headers, None, (sha256, 0, size), PATIENT_S))
+        self._expect(response.status == 204)
+
     def unanswered(self) -> Problem:
         self._set_reachable(False)
         return Problem("offline")

@@ -6,9 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailkeep_core.content import Content, RouteContent, StationContent, fingerprint
+from trailkeep_core.contributions import ContributionWrite, Participation
 from trailkeep_core.geometry import Position
 from trailkeep_core.media import MediaKind
 from trailkeep_core.moments import Moment
+from trailkeep_core.problems import ProblemDetails
 from trailkeep_core.wire import Config, LockInfo, Me, Person, RouteHead, Station
 from trailkeep_device.changes import Change
 from trailkeep_device.records import Table, Transaction
@@ -22,6 +24,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     # What has to come before any other request: a sign-out, or a look at whom a sign-in has made this device.
     pending: Literal["sign_out", "look"] | None = None
     config: Config | None = None
+    participation: Participation | None = None  # So that a contribution gets its category with no signal.
     knock_id: str | None = None  # While this person waits at a group's door.
 
 
@@ -108,11 +111,27 @@ class Away(Struct, frozen=True, kw_only=True):
         return {sha256 for part in parts for sha256 in part.files()}
 
 
+class Suggestion(Struct, frozen=True, kw_only=True):
+    """A contribution to the public map, as it was typed. It waits in the outbox."""
+
+    id: str
+    write: ContributionWrite
+    edited_at: float
+    refusal: ProblemDetails | None = None
+
+
+class AwaySuggestion(Struct, frozen=True):
+    owner: Me
+    suggestion: Suggestion
+
+
 PROFILE = Table("profile", Profile)
 ROUTES = Table("routes", StoredRoute)
 OUTBOX = Table("outbox", Change)
 TRAY = Table("tray", TrayItem)
 AWAY = Table("away", Away)
+SUGGESTIONS = Table("suggestions", Suggestion)
+AWAY_SUGGESTIONS = Table("away_suggestions", AwaySuggestion)
 _ONLY = "only"
 
 

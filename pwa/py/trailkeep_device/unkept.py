@@ -14,11 +14,14 @@ from trailkeep_device.ports import Claim, Claims, Host
 from trailkeep_device.records import FILES, Tables, Transaction
 from trailkeep_device.tables import (
     AWAY,
+    AWAY_SUGGESTIONS,
     OUTBOX,
     PROFILE,
     ROUTES,
+    SUGGESTIONS,
     TRAY,
     Away,
+    AwaySuggestion,
     Profile,
     StoredRoute,
     current_content,
@@ -73,6 +76,7 @@ class Unkept:
         for key, entry in unkept.get(AWAY.name, {}).items():
             if entry and await tx.get(AWAY, key):
                 await tx.put(AWAY, key, entry)
+        await _refit_suggestions(tx, unkept, known, has_left=stored.era != known.era)
         if stored.era != known.era:
             unkept = await self._follow_departure(tx, unkept, before, known)
         elif stored == known:
@@ -139,7 +143,8 @@ async def _outruns_copy(tx: Transaction, change: Change, base: Change | None) ->
 def _station_tables(writes: Tables) -> set[str]:
     """Of each route whose own record or whose stations are written."""
     own = {stations_of(route_id).name for route_id in writes.get(ROUTES.name, {})}
-    return own | (writes.keys() - {AWAY.name, FILES.name, OUTBOX.name, PROFILE.name, ROUTES.name, TRAY.name})
+    others = (AWAY, AWAY_SUGGESTIONS, FILES, OUTBOX, PROFILE, ROUTES, SUGGESTIONS, TRAY)
+    return own | (writes.keys() - {table.name for table in others})
 
 
 async def _refit_route(tx: Transaction, route_id: str, unkept: Tables, before: Tables) -> bool:
@@ -160,6 +165,17 @@ async def _refit_route(tx: Transaction, route_id: str, unkept: Tables, before: T
         ours = replace(theirs, station_count=len(await tx.all(table)), **own)
     await tx.put(ROUTES, route_id, ours)
     return True
+
+
+async def _refit_suggestions(tx: Transaction, unkept: Tables, known: Profile, has_left: bool) -> None:
+    for key, entry in unkept.get(AWAY_SUGGESTIONS.name, {}).items():
+        if entry and await tx.get(AWAY_SUGGESTIONS, key):
+            await tx.put(AWAY_SUGGESTIONS, key, entry)
+    for key, ours in unkept.get(SUGGESTIONS.name, {}).items():
+        if ours and not has_left:
+            await tx.put(SUGGESTIONS, key, ours)
+        elif ours and known.holder:
+            await tx.put(AWAY_SUGGESTIONS, key, AwaySuggestion(known.holder, ours))
 
 
 async def _refit_tray(tx: Transaction, unkept: Tables, before: Tables) -> None:

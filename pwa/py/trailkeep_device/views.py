@@ -18,6 +18,7 @@ from trailkeep_device.records import FILES, Transaction
 from trailkeep_device.tables import (
     OUTBOX,
     ROUTES,
+    SUGGESTIONS,
     TRAY,
     Profile,
     StoredRoute,
@@ -142,11 +143,12 @@ async def status(device: Device) -> Status:
         unsent = [change for change in changes if change.unsent]
         drafts = {route.id for route in routes.values() if route.local}
         sendable = sum([not await _barrier(tx, change) for change in unsent])
+        suggestions = len(await tx.all(SUGGESTIONS))
         return Status(
             device.server.reachable,
             await profile(tx),
-            len(unsent),
-            sendable,
+            len(unsent) + suggestions,
+            sendable + suggestions,
             sum(item.route_id not in drafts for item in (await tx.all(TRAY)).values()),
             any(change.walking and change.route_id not in drafts for change in changes),
             device.records.failure,

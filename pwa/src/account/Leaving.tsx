@@ -28,6 +28,7 @@ async function finish(everywhere: boolean): Promise<void> {
   if (KINDS.some((kind) => here[kind]) && !(await confirm({ ...question, destroys: true }))) return;
   // Before the command, since the page starts again as soon as that has cleared the device.
   localStorage.clear();
+  indexedDB.deleteDatabase("trailkeep-map"); // Unsent input on the public map.
   await call("finish", { everywhere });
 }
 

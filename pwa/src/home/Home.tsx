@@ -9,6 +9,7 @@ import { AtTheDoor } from "../groups/JoinDialog";
 import { language, t } from "../shell/language";
 import { go, links } from "../shell/navigation";
 import { protectStorage } from "../shell/offline";
+import { PublicLinks } from "../suggesting/PublicLinks";
 import { FileButton } from "../ui/FileButton";
 import { NameDialog } from "../ui/NameDialog";
 import { Shelves } from "./Shelves";
@@ -45,6 +46,7 @@ export function Home() {
       <RecoveryOffer />
       {status.value?.profile.knock_id && <AtTheDoor />}
       <Shelves />
+      <PublicLinks />
       {naming && <NewDraftDialog onClose={() => setNaming(false)} />}
       {file && <ImportDialog key={file} file={file} others={files.length - 1} onClose={() => setFiles([])} />}
     </main>

@@ -1,7 +1,6 @@
 /** A worker that reads a path for drawing. Parsing a long one would hold up the page. */
+import { mercator } from "./mercator";
 import type { Path } from "./paths";
-
-const MERCATOR_LIMIT = 85.0511287798;
 
 function project(segments: number[][][]): Path {
   const points = new Float64Array(2 * segments.reduce((count, segment) => count + segment.length, 0));
@@ -11,9 +10,7 @@ function project(segments: number[][][]): Path {
   for (const segment of segments) {
     starts.push(index);
     for (const [lon, lat] of segment) {
-      const radians = (Math.max(-MERCATOR_LIMIT, Math.min(MERCATOR_LIMIT, lat)) * Math.PI) / 180;
-      points[2 * index] = 0.5 + lon / 360;
-      points[2 * index++ + 1] = 0.5 - Math.atanh(Math.sin(radians)) / (2 * Math.PI);
+      points.set(mercator(lon, lat), 2 * index++);
       [west, south, east, north] = [
         Math.min(west, lon),
         Math.min(south, lat),

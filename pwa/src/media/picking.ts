@@ -4,7 +4,7 @@ import type { Format } from "../generated/device";
 import type { StoredFile } from "../storage/database";
 import { sha256 } from "../storage/hash";
 import { type PhotoFacts, photoFacts, pixelsOf } from "./photoFacts";
-import type { Scaled, Wish } from "./scaling";
+import { scale } from "./scale";
 import { type SoundFacts, soundFacts } from "./soundFacts";
 
 export interface Picked extends StoredFile, PhotoFacts, Partial<SoundFacts> {
@@ -60,14 +60,4 @@ export async function pickPhoto(file: Blob, { thumbnailEdge = 0 } = {}): Promise
     ...facts,
     thumbnail: thumbnail && (await hashed(thumbnail, "image/jpeg")),
   };
-}
-
-/** A worker for each photo: the page stays responsive, and the bytes and pixels go when the worker does. */
-function scale(wish: Wish): Promise<Scaled> {
-  const worker = new Worker(new URL("./scaling.ts", import.meta.url), { type: "module" });
-  return new Promise<Scaled>((resolve) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = () => resolve({});
-    worker.postMessage(wish, [wish.bytes]);
-  }).finally(() => worker.terminate());
 }

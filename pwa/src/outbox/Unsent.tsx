@@ -7,6 +7,7 @@ import { t } from "../shell/language";
 import { links } from "../shell/navigation";
 import { offlineReady } from "../shell/offline";
 import { size } from "../shell/units";
+import { SuggestionCard } from "../suggesting/SuggestionCard";
 import { TrayNotice } from "../tray/TrayNotice";
 import { Notice, ProblemNotice, Waiting } from "../ui/Notice";
 import { complain } from "../ui/toasts";
@@ -16,6 +17,8 @@ import { sendMany } from "./sending";
 export function Unsent() {
   const { data: changes, problem } = useQuery("outbox", {});
   const { data: trays } = useQuery("trays", {});
+  const { data: suggestions } = useQuery("suggestions", {});
+  const count = changes && suggestions && changes.length + suggestions.length;
   const sending = Boolean(status.value?.progress);
   return (
     <main class="page narrow">
@@ -26,7 +29,7 @@ export function Unsent() {
         <TrayNotice key={tray.route_id} tray={tray} />
       ))}
       {status.value?.walking && <Notice>{t("walk.unsent")}</Notice>}
-      {changes?.length === 0 && trays?.length === 0 && !status.value?.walking && (
+      {count === 0 && trays?.length === 0 && !status.value?.walking && (
         <div class="empty-state">
           <CircleCheck />
           <p>{t("unsent.none")}</p>
@@ -35,18 +38,21 @@ export function Unsent() {
           </a>
         </div>
       )}
-      {changes && changes.length > 0 && (
+      {Boolean(count) && (
         <>
           {online.value ? <p class="quiet">{t("unsent.intro")}</p> : <Notice>{t("unsent.offline")}</Notice>}
           <ul class="stack">
-            {changes.map((change) => (
+            {changes?.map((change) => (
               <ChangeCard key={change.id} change={change} sending={sending} />
+            ))}
+            {suggestions?.map((suggestion) => (
+              <SuggestionCard key={suggestion.id} suggestion={suggestion} sending={sending} />
             ))}
           </ul>
         </>
       )}
       <RescueSection />
-      <Space after={changes} />
+      <Space after={count} />
       {Boolean(status.value?.sendable) && online.value && (
         <div class="page-footer actions">
           <button

@@ -46,7 +46,7 @@ function titleOnly(route: Stored): Stored {
 }
 
 /** Every route that is not safe on the server, whole. It errs towards too much: Python sorts it out on opening. */
-function atRisk({ routes = {}, outbox = {}, tray = {}, ...others }: Tables): Tables {
+function atRisk({ routes = {}, outbox = {}, tray = {}, suggestions = {}, ...others }: Tables): Tables {
   const changed = new Set(Object.values({ ...outbox, ...tray }).map((record) => record.route_id));
   const chosen = Object.entries(routes)
     .filter(([id, route]) => route.local || (route.lost && !route.withdrawn_at) || changed.has(id))
@@ -59,6 +59,7 @@ function atRisk({ routes = {}, outbox = {}, tray = {}, ...others }: Tables): Tab
     routes: Object.fromEntries(chosen),
     outbox: Object.fromEntries(withoutKeys),
     tray,
+    suggestions,
     ...Object.fromEntries(stations),
   };
 }
@@ -68,7 +69,7 @@ export async function downloadRescue(
   unkept: Unkept = { records: [], readFile: storedFile },
 ): Promise<boolean> {
   const tables = atRisk(await allTables(unkept.records));
-  if (!Object.keys(tables.routes).length) return false;
+  if (!Object.keys({ ...tables.routes, ...tables.suggestions }).length) return false;
   const zip = pack();
   const listed = JSON.stringify(tables);
   const types: Record<string, string> = {};

@@ -13,6 +13,7 @@ import { CopyScreen } from "../publishing/copying";
 import { RouteScreen } from "../route/RouteScreen";
 import { LinkScreen } from "../sharing/LinkScreen";
 import { Trash } from "../sharing/Trash";
+import { NewSuggestion, Suggest } from "../suggesting/Suggest";
 import { Teams } from "../teams/Teams";
 import { Questions } from "../ui/questions";
 import { Toasts } from "../ui/toasts";
@@ -31,6 +32,7 @@ function Screen() {
   if (screen === "link") return <LinkScreen token={id} />;
   if (screen === "copy" && id) return <CopyScreen key={id} name={id} />;
   if (screen === "trash") return <Trash />;
+  if (screen === "suggest") return id ? <Suggest key={id} id={id} /> : <NewSuggestion />;
   if (screen === "teams") return <Teams />;
   if (screen === "unsent") return <Unsent />;
   return (

@@ -9,12 +9,16 @@ import filesDe from "../../py/trailkeep_core/messages/files.de.json";
 import filesEn from "../../py/trailkeep_core/messages/files.en.json";
 import mediaDe from "../../py/trailkeep_core/messages/media.de.json";
 import mediaEn from "../../py/trailkeep_core/messages/media.en.json";
+import formDe from "../../py/trailkeep_core/messages/pages_suggesting.de.json";
+import formEn from "../../py/trailkeep_core/messages/pages_suggesting.en.json";
 import problemsDe from "../../py/trailkeep_core/messages/problems.de.json";
 import problemsEn from "../../py/trailkeep_core/messages/problems.en.json";
 import publishingDe from "../../py/trailkeep_core/messages/publishing.de.json";
 import publishingEn from "../../py/trailkeep_core/messages/publishing.en.json";
 import sharingDe from "../../py/trailkeep_core/messages/sharing.de.json";
 import sharingEn from "../../py/trailkeep_core/messages/sharing.en.json";
+import suggestingDe from "../../py/trailkeep_core/messages/suggesting.de.json";
+import suggestingEn from "../../py/trailkeep_core/messages/suggesting.en.json";
 import translationsDe from "../../py/trailkeep_core/messages/translations.de.json";
 import translationsEn from "../../py/trailkeep_core/messages/translations.en.json";
 import type { ProblemDetails } from "../generated/device";
@@ -26,6 +30,8 @@ const en = {
   ...mediaEn,
   ...accountEn,
   ...sharingEn,
+  ...formEn,
+  ...suggestingEn,
   ...publishingEn,
   ...translationsEn,
 };
@@ -36,6 +42,8 @@ const de = {
   ...mediaDe,
   ...accountDe,
   ...sharingDe,
+  ...formDe,
+  ...suggestingDe,
   ...publishingDe,
   ...translationsDe,
 };

@@ -19,6 +19,8 @@ export const links = {
   join: "#/join",
   teams: "#/teams",
   trash: "#/trash",
+  suggest: "#/suggest",
+  suggestion: (id: string) => `#/suggest/${id}/edit`,
   link: "#/link",
   compare: (changeId: string) => `#/compare/${changeId}`,
   route: (routeId: string) => `#/routes/${routeId}`,

@@ -24,7 +24,7 @@ def write_rescue(disk, unkept=(), only=None):
         if not route["withdrawn_at"]
     }
     chosen |= {"routes": routes, "outbox": {k: c | {"lock": None} for k, c in tables["outbox"].items()}}
-    chosen["tray"] = tables["tray"]
+    chosen |= {"tray": tables["tray"], "suggestions": tables.get("suggestions", {})}
     manifest = json.encode({"format": rescue.FORMAT, "tables": chosen}).decode()
     return manifest, {name: body for name, body in disk.files.items() if name in manifest}
 
