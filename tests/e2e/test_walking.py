@@ -58,6 +58,7 @@ def test_a_noisy_walk_plays_each_station_once_also_with_the_server_stopped(serve
     walker.link.truncate_answer_to = f"GET {town.base}/media/{town.photo}".encode()
     walker.save()
     walker.sees("Saved on this device")
+    assert walker.link.truncate_answer_to is None
     walker.press("Start over")
     walker.context.new_cdp_session(walker.page).send("Network.clearBrowserCache")
     asked = walker.asked
@@ -79,12 +80,12 @@ def test_a_noisy_walk_plays_each_station_once_also_with_the_server_stopped(serve
     walker.walk([way[0]] * 3 + way, town.positions, seed=3)
     walker.is_at(5)
     assert walker.heard() == [*chain(*town.sounds)]
-    assert walker.page.get_by_role("img", name="Photo 1").evaluate("photo => photo.decode().then(() => true)")
+    walker.page.get_by_role("img", name="Photo 1").evaluate("photo => photo.decode()")
     assert [url for url in asked + walker.asked if "pyodide" in url or url.endswith("/sw.js")] == []
     assert walker.context.cookies() == []
 
 
-def test_with_no_position_a_visitor_plays_by_hand_from_the_list_and_the_map(server, walker):
+def test_a_visitor_can_play_by_hand_and_no_station_cuts_into_another(server, walker):
     town = Town(server, track(), seconds=40)
     walker.context.grant_permissions([])
     for page, pin, title in [("/walks", "Am Bach", "Am Bach"), (town.base, "Halt 2", f"Halt 2 {MARKUP}")]:
@@ -94,6 +95,7 @@ def test_with_no_position_a_visitor_plays_by_hand_from_the_list_and_the_map(serv
     walker.visit(f"{town.base}/walk")
     walker.press("Start the walk")
     walker.sees("This page may not use your position")
+    assert walker.page.evaluate("awake") == "screen"
     walker.press("Skip the next station")
     walker.press("Play station 2")
     audio = walker.page.locator("audio")
@@ -113,11 +115,26 @@ def test_with_no_position_a_visitor_plays_by_hand_from_the_list_and_the_map(serv
     walker.follow("Deutsch")
     walker.sees("3 von 5")
 
+    walker.context.clear_permissions()
+    walker.context.grant_permissions(["geolocation"])
+    walker.stand_at(town.positions[0])
+    walker.visit(f"{town.base}/walk")
+    walker.press("Continue the walk")
+    walker.page.get_by_text("Choose a station").click()
+    walker.page.get_by_role("listitem").get_by_role("button", name="Halt 3").click()
+    walker.press("Pause")
+    walker.walk([town.positions[3]] * 5, town.positions, seed=1)
+    walker.sees("Reached, plays next: 4")
+    walker.is_at(3)
+    walker.press("Skip this recording")
+    walker.is_at(4)
+
     walker.context.add_cookies(
         [{"name": n, "value": v, "url": server.url} for n, v in town.admin.cookies.items()]
     )
+    walker.page.add_init_script("Object.defineProperty(window, 'isSecureContext', { value: false })")
     walker.visit(f"/preview/{town.route_id}/walk")
-    expect(walker.button("Start the walk")).to_be_visible()
+    walker.sees("This page is not on HTTPS")
     expect(walker.page.locator("[data-save]")).to_have_count(0)
 
 

@@ -19,9 +19,10 @@ from trailkeep_core.formats.gpx import read_gpx
 STEP_M, STEPS = 8, 100
 MARKUP = "<img src=x> & Söhne"
 NEW = {"If-None-Match": "*"}
-# Notes each sound that starts, and each position that the page is told of.
+# Notes each sound that starts, each position that the page is told of, and a wish to keep the screen on.
 LISTENING = """
 window.started = [];
+if (navigator.wakeLock) navigator.wakeLock.request = async (kind) => void (window.awake = kind);
 addEventListener("loadedmetadata", ({ target }) => started.push(target.src.match(/[0-9a-f]{64}/)[0]), true);
 const watch = navigator.geolocation.watchPosition.bind(navigator.geolocation);
 navigator.geolocation.watchPosition = (told, ...rest) =>

@@ -16,6 +16,12 @@ const FIT: L.FitBoundsOptions = {
   maxZoom: 17,
   animate: false,
 };
+const POPUP: L.PopupOptions = {
+  offset: [0, -8],
+  closeButton: false,
+  maxWidth: 180,
+  autoPanPaddingBottomRight: [64, 8],
+};
 
 export class ChartMap {
   private readonly pins: Pins;
@@ -35,7 +41,7 @@ export class ChartMap {
   ) {
     const onPin = (id: string) => {
       const pin = chart.stations[Number(id)];
-      map.openPopup(popup(pin), latLng(pin.position as Position), { offset: [0, -8], closeButton: false });
+      map.openPopup(popup(pin), latLng(pin.position as Position), POPUP);
     };
     this.pins = new Pins(map, { current: { onPin } });
     const lines = chart.path.map((line) => line.map(latLng));

@@ -38,9 +38,12 @@ export class SavedWalk {
     return parts.filter(({ version }, n) => held[n]?.headers.get(VERSION) !== version);
   }
 
+  /** Undefined unless all of it is here. */
   async map(servedTag?: string): Promise<Origin | undefined> {
-    const cutOut = (await this.contents())?.map?.cut_out;
-    if (!cutOut) return undefined;
+    const contents = await this.contents();
+    const cutOut = contents?.map?.cut_out;
+    if (!cutOut || (await this.lacking({ ...contents, assets: [], pages: [], media: [] })).length)
+      return undefined;
     const { archive, piece_bytes: pieceBytes, max_zoom: maxZoom } = cutOut;
     const kept = { cacheName: this.cacheName, piecesAt: piecesAt(this.base, cutOut), pieceBytes, maxZoom };
     return { archive, kept, served: archive.tag === servedTag };

@@ -7,7 +7,7 @@ import { keeping, SavedWalk } from "./SavedWalk";
 
 const RETRY_MS = 2_000;
 
-/** The message's key after "save.", and what the button does. */
+/** A button: its message's key after "save.", and what it does. */
 type Choice = [label: string, act: () => unknown];
 
 const size = (bytes: number) => t("save.megabytes", { size: Math.ceil(bytes / 100_000) / 10 });

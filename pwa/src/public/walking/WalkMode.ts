@@ -1,4 +1,4 @@
-/** Joins position, progress and player to the page that `templates/walks/walking.jinja` renders. */
+/** Joins position, progress and player to the page that `templates/walks/walk_mode.jinja` renders. */
 import { stayAwake } from "../../media/awake";
 import { create, part, say, worded } from "../dom";
 import { t } from "../setup";
@@ -141,6 +141,7 @@ export class WalkMode {
     if (this.leave) return ["play_next", () => this.play(next)];
     const begin = () => {
       this.start();
+      part(this.page, "map").scrollIntoView();
       this.goOn();
     };
     return [this.progress.done.length ? "continue" : "start", begin];
