@@ -49,7 +49,7 @@ async def test_a_station_is_readable_and_playable_with_no_script_and_no_cookie(s
     ):
         assert expected in words(page)
     assert '<p class="prose">Zweiter Absatz.</p>' in page.text
-    assert "<script" not in page.text
+    assert re.findall(r'<script type="module" src="/assets/public/(\w+)-', page.text) == ["maps"]
     assert "set-cookie" not in page.headers
     assert {walk.signs[1], walk.base, "geo:50.000000,8.000000?q=50.000000,8.000000"} <= links(page)
     assert f"/report?about={walk.signs[0].replace('/', '%2F')}" in links(page)
