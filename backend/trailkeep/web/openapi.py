@@ -130,7 +130,8 @@ def _content(body: object, schemas: Json) -> Json:
         return {}
     if isinstance(body, str | tuple):
         media_types = [body] if isinstance(body, str) else body
-        return {"content": {kind: {"schema": _TEXT | {"format": "binary"}} for kind in media_types}}
+        binary, document = {"schema": _TEXT | {"format": "binary"}}, {"schema": {"type": "object"}}
+        return {"content": {kind: document if kind.endswith("+json") else binary for kind in media_types}}
     return {"content": {"application/json": {"schema": _schema(body, schemas)}}}
 
 
