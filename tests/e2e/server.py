@@ -52,6 +52,11 @@ class Server:
         assert ready, self.log
         self.port = int(ready.rpartition(":")[2])
 
+    def set_up_token(self):
+        """Of the link that a first start prints, which makes the first admin."""
+        self.process.stdout.readline()
+        return self.process.stdout.readline().strip().rpartition("/")[2]
+
     def kill(self):
         self.process.kill()
         self.process.wait()

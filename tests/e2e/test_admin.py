@@ -7,8 +7,7 @@ from tests.e2e.people import PHONE, Window
 
 
 def test_the_first_admin_sets_up_people_invitations_and_settings(playwright, server):
-    server.process.stdout.readline()
-    token = server.process.stdout.readline().strip().rpartition("/")[2]
+    token = server.set_up_token()
     with playwright.chromium.launch(**launch_options()) as browser:
         context = browser.new_context(**PHONE, locale="en-GB", java_script_enabled=False, base_url=server.url)
         form = {"token": token, "email": "ada@example.org", "name": "Ada", "password": "Löwenzahn 12"}

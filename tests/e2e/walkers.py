@@ -57,8 +57,7 @@ class Town:
     """Its admin has published five stations. The second has two recordings, and the last has none."""
 
     def __init__(self, server, way, seconds=0.2):
-        server.process.stdout.readline()
-        token = server.process.stdout.readline().strip().rpartition("/")[2]
+        token = server.set_up_token()
         self.admin = httpx.Client(base_url=server.url, trust_env=False, timeout=60)
         account = {"token": token, "email": "ada@example.org", "name": "Ada", "password": "Löwenzahn 12"}
         self.send("POST", "/api/auth/set_up", json=account)

@@ -11,7 +11,7 @@ from trailkeep_device import copies, people
 from trailkeep_device.device import Device
 from trailkeep_device.records import Transaction
 from trailkeep_device.server import route_path
-from trailkeep_device.tables import ROUTES, changes_of, tray_of
+from trailkeep_device.tables import ROUTES, changes_of, stations_of, tray_of
 from trailkeep_device.views import shown_stations
 
 # The server answers only once it has converted every photo and recording.
@@ -35,16 +35,20 @@ class Hurdles(Struct, frozen=True):
 class Outlook(Struct, frozen=True):
     step: Literal["send", "complete", "submit", "wait", "published"]
     hurdles: Hurdles
+    version: int  # The latest that this device knows of.
 
 
 async def publishing_outlook(device: Device, route_id: str) -> Outlook:
     async def read(tx: Transaction) -> Outlook:
         route, hurdles = await tx.require(ROUTES, route_id), await _hurdles(tx, route_id)
+        # A receipt tells of one's own save before the copy as a whole has followed.
+        saves = [station.version for station in (await tx.all(stations_of(route_id))).values()]
+        version = max(route.version or 0, route.content_version, *saves, *route.removed.values())
         if not route.revision:
-            return Outlook("send", hurdles)
+            return Outlook("send", hurdles, version)
         if route.head and route.head.stage != "draft":
-            return Outlook("wait" if route.head.stage == "submitted" else "published", hurdles)
-        return Outlook("submit" if hurdles == Hurdles(0, 0, [], False) else "complete", hurdles)
+            return Outlook("wait" if route.head.stage == "submitted" else "published", hurdles, version)
+        return Outlook("submit" if hurdles == Hurdles(0, 0, [], False) else "complete", hurdles, version)
 
     return await device.records.run(read)
 

@@ -52,13 +52,13 @@ export function PublishPanel({ route }: { route: RouteView }) {
   );
 }
 
-function Step({ route, outlook: { step, hurdles } }: { route: RouteView; outlook: Outlook }) {
-  const { card } = route;
+function Step({ route, outlook }: { route: RouteView; outlook: Outlook }) {
+  const [{ card }, { step }] = [route, outlook];
   if (step === "send") return <Departure card={card} />;
   if (step === "wait") return <Review card={card} />;
   if (step === "published") return <NextEdition card={card} />;
   return (
-    <SubmitForm route={route} hurdles={step === "complete" ? hurdles : undefined}>
+    <SubmitForm route={route} outlook={outlook}>
       {(looked) => <Preview card={card} onClick={looked} />}
     </SubmitForm>
   );

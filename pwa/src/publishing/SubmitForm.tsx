@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../device/client";
 import { TextField } from "../editing/TextField";
-import type { Hurdles, RouteView } from "../generated/device";
+import type { Hurdles, Outlook, RouteView } from "../generated/device";
 import { names, unsentOf } from "../sharing/parts";
 import { usePolled } from "../sharing/usePolled";
 import { explain, t } from "../shell/language";
@@ -19,13 +19,13 @@ const choices = signal<Record<string, { credit: string; allow_copies: boolean }>
 
 interface Props {
   route: RouteView;
-  hurdles?: Hurdles;
+  outlook: Outlook;
   /** The link to the preview. */
   children(looked: () => void): ComponentChildren;
 }
 
-export function SubmitForm({ route, hurdles, children }: Props) {
-  const { id, version, publication } = route.card;
+export function SubmitForm({ route, outlook: { step, hurdles, version }, children }: Props) {
+  const { id, publication } = route.card;
   const { credit = "", allow_copies = true } = choices.value[id] ?? publication;
   const choose = (more: object) => {
     choices.value = { ...choices.value, [id]: { credit, allow_copies, ...more } };
@@ -40,9 +40,9 @@ export function SubmitForm({ route, hurdles, children }: Props) {
   return (
     <>
       <p>{t(publication.live ? "publish.intro_next" : "publish.intro")}</p>
-      {hurdles && <HurdleList routeId={id} hurdles={hurdles} />}
+      {step === "complete" && <HurdleList routeId={id} hurdles={hurdles} />}
       {children(() => setSeen(version))}
-      {!hurdles && (
+      {step === "submit" && (
         <>
           <div>
             <TextField label={t("publish.credit")} value={credit} onInput={(credit) => choose({ credit })} />

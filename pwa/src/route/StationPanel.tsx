@@ -74,7 +74,7 @@ export function StationPanel({ route, stationId }: { route: RouteView; stationId
         {changed && (
           <p class="quiet small">{t("station.saved_by", { name: changed.name, age: age(changed.at) })}</p>
         )}
-        {!station.change_id && <EraseButton routeId={card.id} content={content} />}
+        {!station.change_id && <EraseButton routeId={card.id} content={station.content} />}
       </div>
       {(canEdit || (card.mine && changed)) && (
         <footer class="panel-footer actions">

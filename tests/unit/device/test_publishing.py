@@ -76,11 +76,18 @@ async def test_submitting_waits_for_files_in_the_tray(anna, placed):
 
 
 async def test_a_save_since_the_preview_refuses_the_submission_and_is_shown(anna, ben, placed):
-    seen = (await card(anna, placed.route)).version
+    seen = (await anna.publishing_outlook(placed.route)).version
     await ben.save(*placed.at, title="Bens Mühle")
     problem = await refusal(anna.submit(placed.route, replace(AGREED, version=seen)))
     assert problem.code == "changed_since_preview"
     assert [station.title for station in (await anna.route(placed.route)).stations] == ["Bens Mühle"]
+
+
+async def test_the_owners_own_last_save_counts_as_seen(anna, placed):
+    await anna.save(*placed.at, text="Neu")
+    seen = (await anna.publishing_outlook(placed.route)).version
+    await anna.submit(placed.route, replace(AGREED, version=seen))
+    assert (await placed.read())["stage"] == "submitted"
 
 
 async def test_a_submission_whose_answer_was_lost_shows_as_waiting_at_the_next_try(anna, placed):
