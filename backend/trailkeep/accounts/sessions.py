@@ -1,14 +1,16 @@
 """Signing in and out, whatever the proof was."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 
+from trailkeep.access import aftermath
+from trailkeep.access import rules as access_rules
 from trailkeep.accounts import merging
 from trailkeep.identity import rules as identity
 from trailkeep.identity import users
 from trailkeep.identity.rules import Browser, Caller
 from trailkeep.identity.sql import User
-from trailkeep.storage.schema import sessions
-from trailkeep.storage.statements import Query, Row, columns, matching
+from trailkeep.storage.schema import grants, sessions
+from trailkeep.storage.statements import Query, Row, Scalar, columns, matching
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.accounts import Session
 from trailkeep_core.problems import Problem
@@ -28,6 +30,7 @@ _SESSIONS = Query(
     .where(matching(sessions, "user_id"), sessions.c.used_at > bindparam("since"))
     .order_by(sessions.c.used_at.desc(), sessions.c.created_at.desc()),
 )
+_DROP_GRANTS = Scalar(str, delete(grants).where(matching(grants, "user_id")).returning(grants.c.resource_id))
 
 
 def sign_in(tx: Transaction, caller: Caller, browser: Browser, user: User) -> tuple[Me, str]:
@@ -52,14 +55,19 @@ def sign_in(tx: Transaction, caller: Caller, browser: Browser, user: User) -> tu
 
 
 def sign_out(tx: Transaction, caller: Caller) -> None:
+    access_rules.take_turn(tx)
     for secret in caller.secrets():
         here = Caller(secret, caller.address)
         if session := identity.session_of(tx, here):
             identity.end_sessions(tx, session.user_id, only=here.session)
+            _free_places(tx, session.user_id)
 
 
 def sign_out_everywhere(tx: Transaction, caller: Caller) -> None:
-    identity.end_sessions(tx, identity.require(tx, caller).id)
+    access_rules.take_turn(tx)
+    user = identity.require(tx, caller)
+    identity.end_sessions(tx, user.id)
+    _free_places(tx, user.id)
 
 
 def end(tx: Transaction, caller: Caller, session_id: str) -> None:
@@ -86,6 +94,15 @@ def listing(tx: Transaction, caller: Caller) -> list[Session]:
             )
         )
     return sorted(found, key=lambda session: not session.current)
+
+
+def _free_places(tx: Transaction, user_id: str) -> None:
+    """A guest who can never come back leaves their groups, or shared tablets would fill those up."""
+    user = users.locked(tx, user_id)
+    if user.role == "guest" and user.recovery_hash is None and not _stored(tx, user_id):
+        left = tx.values(_DROP_GRANTS, user_id=user_id)
+        aftermath.settle(tx, left, [user_id])
+        tx.changed.update(left)
 
 
 def _stored(tx: Transaction, user_id: str) -> list[_Stored]:

@@ -96,7 +96,7 @@ async def read_code(device: Device, text: str) -> list[int]:
 async def join(device: Device, code: list[int]) -> str | None:
     """Gives the route's id, or None for someone who now waits at the door."""
     codes.check(code)
-    await people.ensure_session(device)
+    await people.arrive(device)
     return await _arrive(device, await device.server.ask(Joined, "POST", "/api/groups/join", CodeWrite(code)))
 
 

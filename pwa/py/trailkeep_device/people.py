@@ -1,6 +1,7 @@
 """Who this device is to the server. Nobody, until an action needs somebody."""
 
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
 from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Colour, Config, Me, ProfileWrite
@@ -9,11 +10,30 @@ from trailkeep_device.device import Device
 from trailkeep_device.server import BRIEF_S
 from trailkeep_device.tables import profile, update_profile
 
+T = TypeVar("T")
+
 
 async def ensure_session(device: Device) -> None:
     async with device.identity.held():  # Or two windows would make two guests.
         await device.identity.settle()
         await start_session(device)
+
+
+async def arrive(device: Device) -> None:
+    """For a command that carries nothing of whoever was here before, and so can go on as a new guest."""
+    await ensure_session(device)
+    eras.carry_on()
+
+
+async def ask_as_somebody(device: Device, ask: Callable[[], Awaitable[T]]) -> tuple[T, bool]:
+    """Makes a guest only once the server has said that nothing else is wrong. Gives whether it had to."""
+    try:
+        return await ask(), False
+    except Problem as problem:
+        if problem.code != "no_session":
+            raise
+    await arrive(device)
+    return await ask(), True
 
 
 async def start_session(device: Device) -> None:

@@ -90,13 +90,7 @@ async def copy_walk(device: Device, name: str) -> str:
     async def copy() -> Copied:
         return await device.server.ask(Copied, "POST", f"/api/walks/{name}/copies", patience_s=_COPYING_S)
 
-    try:
-        copied = await copy()
-    except Problem as problem:
-        if problem.code != "no_session":
-            raise
-        await people.ensure_session(device)
-        copied = await copy()
+    copied, _ = await people.ask_as_somebody(device, copy)
     await copies.refresh(device, copied.route_id)
     return copied.route_id
 

@@ -80,13 +80,8 @@ async def redeem_link(device: Device, token: str) -> Arrival:
     async def redeem() -> Redeemed:
         return await device.server.ask(Redeemed, "POST", "/api/links/redeem", TokenWrite(token))
 
-    try:
-        arrival = Arrival((await redeem()).resource_id, is_new_guest=False)
-    except Problem as problem:
-        if problem.code != "no_session":
-            raise
-        await people.ensure_session(device)
-        arrival = Arrival((await redeem()).resource_id, is_new_guest=True)
+    redeemed, is_new_guest = await people.ask_as_somebody(device, redeem)
+    arrival = Arrival(redeemed.resource_id, is_new_guest)
     with suppress(Problem):  # The link has done its work. With signal gone, the next look brings the route.
         await copies.refresh_list(device)
         await copies.refresh(device, arrival.resource_id)

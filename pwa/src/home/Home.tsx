@@ -37,10 +37,12 @@ export function Home() {
             <Upload />
             {t("import.button")}
           </FileButton>
-          <a class="button primary" href={links.join}>
-            <Users />
-            {t("join.title")}
-          </a>
+          {status.value?.profile.config?.policy.mode !== "private" && (
+            <a class="button primary" href={links.join}>
+              <Users />
+              {t("join.title")}
+            </a>
+          )}
         </div>
       </div>
       <RecoveryOffer />

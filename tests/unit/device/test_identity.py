@@ -276,6 +276,12 @@ async def test_a_guest_without_a_cookie_and_with_nothing_to_lose_stands_in_nobod
     assert await ben.routes() == []
 
 
+async def test_such_a_guest_joins_again_at_the_first_try(walk, ben):
+    ben.link.browser.cookies.clear()
+    await ben.catch_up()
+    assert await ben.join(CODE) == walk.route
+
+
 async def test_finishing_clears_everything_and_does_not_bring_the_guest_back(walk, account):
     await account.add(await account.create_draft("Bärenweg"), photos=[photo()])
     await account.change(*walk.at, text="Grün")

@@ -152,3 +152,12 @@ async def test_an_admin_can_keep_guests_from_putting_routes_on_the_server(server
         422,
         "heir_needs_account",
     )
+
+
+async def test_a_guest_who_signs_out_with_no_way_back_leaves_their_groups(server, owner, member, route):
+    keeper = await server.guest()
+    ok(await keeper.join())
+    ok(await keeper.post("/api/me/recovery_key"))
+    for guest in (member, keeper):
+        ok(await guest.delete("/api/auth/session"), 204)
+    assert [each["id"] for each in (await owner.read(f"{route}/members"))["members"]] == [keeper.id]
