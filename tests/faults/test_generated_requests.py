@@ -21,6 +21,7 @@ from tests.mail import mailbox
 from tests.unit.server import contributing, files
 from tests.unit.server.commands import succeed
 from tests.unit.server.harness import NEW, new_id, ok, resource
+from tests.unit.server.publishing import SUBMISSION
 from trailkeep.storage.location import database_url
 from trailkeep.storage.schema import policy, users
 from trailkeep_core.areas import cell_of
@@ -65,7 +66,9 @@ class Scene:
 
     async def set_up(self, server, post, operation):
         self.owner, self.member = await server.guest(), await server.guest()
-        if re.search("/people|/teams|/invitations|/me/password|/news|/contributions/", operation.path):
+        if re.search(
+            "/copies|/people|/teams|/invitations|/me/password|/news|/contributions/", operation.path
+        ):
             for person in (self.owner, self.member):
                 ok(await person.verify(token=(await post.request(person, f"{new_id()}@example.org")).token))
             with create_engine(database_url(server.settings), poolclass=NullPool).begin() as connection:
@@ -89,7 +92,8 @@ class Scene:
             "session_id": new_id(),
         }
         headers, sender = {}, self.owner
-        ids["name"] = "muehlenweg"
+        if name == "copy_walk":
+            ids["name"] = await self._publish()
         ids["news_id"] = new_id()
         if "{contribution_id}" in case.path:
             await contributing.upload(sender)
@@ -143,6 +147,14 @@ class Scene:
         case.path_parameters = {key: ids[key] for key in ids if f"{{{key}}}" in case.path}
         generated = {key: value for key, value in (case.headers or {}).items() if key not in CONDITIONS}
         case.headers, case.cookies = generated | headers | cookie_of(sender), {}
+
+    async def _publish(self):
+        route = await self.owner.new_route()
+        await self.owner.new_station(route, position=[8, 50])
+        ok(await self.owner.put(f"{route}/submission", json=SUBMISSION), 204)
+        waiting = re.search('/moderation/editions/[^"]+', (await self.owner.get("/moderation")).text)[0]
+        await self.owner.post(f"{waiting}/approval")
+        return (await self.owner.read(route))["publication"]["name"]
 
     async def _choose_code(self):
         if not self._code:
@@ -202,7 +214,6 @@ async def test_no_generated_request_gets_a_server_error_or_an_undescribed_answer
     for label in ("POST /api/map/cut-out", "POST /api/map/cut-out/pieces"):
         statuses[label].discard(404)  # And a generated area is outside the archive.
     for label in (
-        "POST /api/walks/{name}/copies",
         *(f"GET /api/contributions{ending}" for ending in ("", ".geojson", ".csv")),
         "POST /api/links/redeem",
         "DELETE /api/me",
