@@ -2,7 +2,6 @@
 import L from "leaflet";
 import { viewOf } from "../../map/leaflet";
 import type { Frame } from "../../map/paths";
-import { language } from "../setup";
 import { type Cluster, clustered, outlined } from "./arranging";
 import type { Figure } from "./figures";
 
@@ -15,7 +14,6 @@ export interface Look {
 const MARGIN = 0.2;
 const RADIUS = 15;
 const REACH = 22;
-const COUNT = new Intl.NumberFormat(language);
 
 const WORLD = L.CRS.EPSG3857.scale(0);
 export const placeOf = (x: number, y: number) =>
@@ -124,7 +122,7 @@ export class FigureCanvas {
     const [first] = members;
     const isCluster = members.length > 1;
     const { colour, letters } = isCluster
-      ? { colour: "#24291f", letters: COUNT.format(members.length) }
+      ? { colour: "#24291f", letters: String(members.length) }
       : this.lookOf(first.category);
     const [inside, edge] = isCluster || first.hidden ? ["white", colour] : [colour, "white"];
     context.beginPath();
