@@ -47,6 +47,7 @@ class Visitor:
 def measure(bench):
     data, (usual, largest) = prepared(bench.folder, _build)
     url = bench.server("walks", data=data).url
+    httpx.get(url + usual.signs[0], trust_env=False)  # The server's first page compiles the templates.
     yield from _thin_line(bench, url + usual.signs[5])
     yield _under_load(url, usual.signs)
     with httpx.Client(base_url=url, headers=HEADERS, trust_env=False, timeout=60) as client:

@@ -60,6 +60,8 @@ def test_signs_and_the_leaflet_print_on_a4_and_their_codes_lead_to_light_pages(b
     fetched = dict(phone.evaluate("performance.getEntries().map(e => [e.name, e.transferSize ?? 0])"))
     assert not [address for address in fetched if address.endswith(".m4a")]
     assert sum(size for address, size in fetched.items() if "/media/" not in address) < STATION_BYTES
+    assert not [address for address in fetched if "/pages-" in address]
+    expect(phone.locator("h1")).to_have_css("font-family", "Fraunces, Georgia, serif")
     expect(phone.locator("audio")).to_be_in_viewport(ratio=1)
     for path in ("/walks", walk.base, walk.signs[1], f"{walk.base}/signs", f"{walk.base}/leaflet"):
         phone.goto(url + path)

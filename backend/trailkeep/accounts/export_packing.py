@@ -1,7 +1,7 @@
 """Packs an export as it is sent. Memory holds one route's words, or one page of a history, at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,7 @@ from trailkeep.accounts.exporting import Place
 from trailkeep.contributions import people as contributors
 from trailkeep.identity.rules import Caller
 from trailkeep.media import forms
+from trailkeep.storage.blocks import in_blocks
 from trailkeep.storage.database import Database
 from trailkeep.storage.files import FileStore
 from trailkeep_core.formats import bundle
@@ -23,8 +24,6 @@ from trailkeep_core.formats.reading import Attachment, Point, Reading
 from trailkeep_core.formats.writing import write_geojson
 from trailkeep_core.media import MediaKind
 from trailkeep_core.problems import Problem
-
-BLOCK = 256 * 1024
 
 # A name, and a file, an archive, ready JSON, or something to be written as JSON.
 _Entry: TypeAlias = tuple[str, object]
@@ -46,9 +45,9 @@ class Export:
         archive = ZipStream()
         async for name, content in self._entries(overview):
             await asyncio.to_thread(_add, archive, name, content)
-            async for block in _blocks(archive.all_files()):
+            async for block in in_blocks(archive.all_files()):
                 yield block
-        async for block in _blocks(archive.footer()):
+        async for block in in_blocks(archive.footer()):
             yield block
 
     async def _entries(self, overview: exporting.Overview) -> AsyncIterator[_Entry]:
@@ -153,14 +152,3 @@ def _add(archive: ZipStream, name: str, content: object) -> None:
     else:
         text = content if isinstance(content, bytes) else json.format(json.encode(content))
         archive.add(text, name, compress_type=ZIP_DEFLATED)
-
-
-async def _blocks(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
-    def gather() -> bytes:
-        block = bytearray()
-        while len(block) < BLOCK and (piece := next(pieces, None)) is not None:
-            block += piece
-        return bytes(block)
-
-    while block := await asyncio.to_thread(gather):
-        yield block

@@ -2,15 +2,15 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from litestar.response.streaming import ASGIStreamingResponse
 
+from trailkeep.storage.blocks import BLOCK
 from trailkeep.web.call import Answer, Call
 from trailkeep_core.problems import Problem
 
-BLOCK = 256 * 1024
 _RANGE = re.compile("bytes=([0-9]{0,18})-([0-9]{0,18})")
 
 
@@ -40,19 +40,6 @@ def send_file(
         media_type=media_type,
         headers=call.answer_headers | headers | {"content-length": str(len(span))},
     )
-
-
-async def in_blocks(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Draws on something that blocks, with few hops to a thread."""
-
-    def gather() -> bytes:
-        block = bytearray()
-        while len(block) < BLOCK and (piece := next(pieces, None)) is not None:
-            block += piece
-        return bytes(block)
-
-    while block := await asyncio.to_thread(gather):
-        yield block
 
 
 def _wanted(header: str, length: int) -> range | None:

@@ -12,12 +12,13 @@ from trailkeep_core.problems import Problem
 
 _READS = ("GET", "HEAD", "OPTIONS")
 _FOREIGN_SOCKET = 4403
+_POLICY = b"content-security-policy"
 
 
 def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
     public_origin = settings.public_origin
+    policy = _POLICY, content_security_policy(settings.tile_url).encode()
     security_headers = [
-        (b"content-security-policy", content_security_policy(settings.tile_url).encode()),
         (b"referrer-policy", b"strict-origin-when-cross-origin"),  # OpenStreetMap's tiles need the origin.
         (b"x-content-type-options", b"nosniff"),
         (b"cross-origin-resource-policy", b"same-origin"),
@@ -28,8 +29,11 @@ def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
 
         async def send_secured(message: Message) -> None:
             if message["type"] == "http.response.start":
+                own = dict(message["headers"])
                 headers = [*message["headers"], *security_headers]
-                if is_api and not any(name == b"cache-control" for name, _ in headers):
+                if _POLICY not in own:
+                    headers.append(policy)
+                if is_api and b"cache-control" not in own:
                     headers.append((b"cache-control", b"no-store"))
                 message["headers"] = headers
             await send(message)

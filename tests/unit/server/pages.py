@@ -10,7 +10,7 @@ def words(answer, status: int = 200) -> str:
     assert (answer.status_code, answer.headers["content-type"]) == (status, "text/html; charset=utf-8"), (
         answer.text
     )
-    return " ".join(unescape(re.sub("<[^>]*>", " ", answer.text)).split())
+    return " ".join(unescape(re.sub("(?s)<style>.*?</style>|<[^>]*>", " ", answer.text)).split())
 
 
 def done(answer) -> str:

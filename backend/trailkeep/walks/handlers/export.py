@@ -14,6 +14,7 @@ from zipstream import ZipStream
 
 from trailkeep.media import forms
 from trailkeep.pages.files import STATIC
+from trailkeep.storage.blocks import in_blocks
 from trailkeep.walks import rules
 from trailkeep.walks.guide import Guide
 from trailkeep.walks.handlers.reader import HTML, Reader, interface_language, origin_of, shelf_of
@@ -21,7 +22,6 @@ from trailkeep.walks.handlers.views import Views, switch
 from trailkeep.walks.handlers.walk import PARTS, WALK, find_public, public_page
 from trailkeep.walks.sql import Stamp
 from trailkeep.web.call import Answer
-from trailkeep.web.downloads import in_blocks
 from trailkeep.web.rendering import Visit
 from trailkeep.web.scripts import common_files
 from trailkeep_core.problems import Problem

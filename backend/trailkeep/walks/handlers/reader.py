@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailkeep.walks import languages
+from trailkeep.walks.handlers import styling
 from trailkeep.walks.memo import Memo
 from trailkeep.walks.shelf import Packed, Shelf
 from trailkeep.web.call import Answer
@@ -92,6 +93,7 @@ async def answer(
         "cache-control": f"{audience}, no-cache" if pages else "no-store",
         "etag": packed.etag,
         "vary": "accept-language, accept-encoding",
+        "content-security-policy": styling.policy(visit.services.settings.tile_url),
     }
     if is_known(visit, packed.etag):
         return visit.empty(304, headers)

@@ -9,6 +9,7 @@ from msgspec import json
 from trailkeep.walks import languages
 from trailkeep.walks.guide import Guide
 from trailkeep.walks.handlers.reader import INTERFACE_LANGUAGES, Reader
+from trailkeep.walks.handlers.styling import stylesheet
 from trailkeep.walks.telling import Telling
 from trailkeep.web.rendering import Visit
 from trailkeep_core.geometry import distance_m
@@ -42,7 +43,9 @@ class Views:
         onward_m = (
             after and after.position and station.position and distance_m(station.position, after.position)
         )
-        return self._render("station", station=station, before=before, after=after, onward_m=onward_m)
+        return self._render(
+            "station", station=station, before=before, after=after, onward_m=onward_m, stylesheet=stylesheet()
+        )
 
     def walk_mode(self) -> bytes:
         return self._render("walk_mode", illustrated=PHOTOS_IN_LIST)
