@@ -25,6 +25,8 @@ async def test_the_demo_has_a_walk_a_group_contributions_and_two_links_that_sign
     for file in (*station["photos"], *station["recordings"]):
         assert (await member.get(f"{walk}/media/{file['sha256']}")).status_code == 200
     assert len(await server.browser().read("/api/contributions")) == len(story.CONTRIBUTIONS) - 1
+    name = routes["published"]["publication"]["name"]
+    assert len(await server.browser().read("/api/contributions", walk=name)) == 2
     await succeed(server.settings, "check")
 
 

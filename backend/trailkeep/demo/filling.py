@@ -5,11 +5,13 @@ from hashlib import sha256
 from uuid import uuid4
 
 from msgspec import convert
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from trailkeep.access.receipts import Operation
 from trailkeep.accounts import managing, setting_up, tickets
 from trailkeep.contributions import moderating, news, voting, writing
+from trailkeep.contributions.sql import WALK_NAME
 from trailkeep.demo import pictures, sounds, story
 from trailkeep.groups import codes, joining
 from trailkeep.identity import rules as identity
@@ -98,7 +100,7 @@ def _fill(tx: Transaction, name: str, route_id: str, stops: list[StationWrite]) 
     codes.choose(tx, member, draft_id, Operation(), story.CODE)
     joining.join(tx, admin, story.CODE)
 
-    _add_contributions(tx, admin, member)
+    _add_contributions(tx, admin, member, tx.values(WALK_NAME, route_id=route_id)[0])
     for account in accounts:
         identity.end_sessions(tx, account.id)
 
@@ -111,8 +113,9 @@ def _add_route(
         stations.save(tx, owner, stations.Target(route_id, str(uuid4()), is_new=True), Operation(), stop)
 
 
-def _add_contributions(tx: Transaction, admin: Caller, member: Caller) -> None:
+def _add_contributions(tx: Transaction, admin: Caller, member: Caller, walk: str) -> None:
     writes = convert(story.CONTRIBUTIONS, list[ContributionWrite])
+    writes[:2] = [replace(write, walk=walk) for write in writes[:2]]
     made = [writing.save(tx, member, str(uuid4()), write.checked()) for write in writes]
     for contribution in made[:-1]:
         moderating.review(tx, admin, contribution.id, ReviewWrite("approved", contribution.revision), None)

@@ -146,7 +146,7 @@ DRAFT_STATIONS = [
 ]
 CODE = [0, 2, 4, 6, 8]
 
-# The last one waits for a moderator.
+# The first two are on the walk. The last one waits for a moderator.
 CONTRIBUTIONS = [
     {
         "title": "A bench by the footbridge",
