@@ -20,6 +20,8 @@ from trailkeep_core.shapes import Polygon, Shape, centre, vertices
 from trailkeep_core.wire import Language
 
 BATCH = 1_000
+# A spreadsheet that expects the other delimiter starts cells inside a text. A list's dash is harmless.
+_INNER_FORMULA = re.compile(r"(?<=[,;\t\n])(?==|[+\-@][^,;\t\n]*[(|])")
 
 
 class _Properties(Struct, frozen=True, kw_only=True):
@@ -119,7 +121,9 @@ class Export(Struct, frozen=True):
 
 
 def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and re.match(FORMULA, cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    return _INNER_FORMULA.sub("'", f"'{cell}" if re.match(FORMULA, cell) else cell)
 
 
 def _wkt(shape: Shape) -> str:

@@ -162,3 +162,11 @@ async def test_too_much_is_refused_with_its_limit(server, owner):
     announced = {"content-length": "50000001"}
     async with server.connection(owner, f"/api/contribution_photos/{'0' * 64}", "PUT", announced) as request:
         assert (await request.heard())["status"] == 413  # Before any byte was sent.
+
+
+async def test_no_formula_appears_in_a_spreadsheet_that_expects_the_other_delimiter(server, owner, staff):
+    text = "a;=1+1,@SUM(1)\n-1+cmd|x\n- Bank, 3,- €"
+    await approve(staff, await contribute(owner, description=text))
+    for language in ("en", "de"):
+        table = (await owner.get("/api/contributions.csv", params={"lang": language})).text
+        assert "a;'=1+1,'@SUM(1)\n'-1+cmd|x\n- Bank, 3,- €" in table
