@@ -4,6 +4,7 @@ from msgspec.structs import asdict
 
 from trailkeep.access import audit, policy
 from trailkeep.admin.authority import Asker, require_admin
+from trailkeep.live.hub import WALKS
 from trailkeep.sharing import pruning
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.wire import Policy
@@ -21,6 +22,7 @@ def change(tx: Transaction, asker: Asker, wanted: Policy) -> dict[str, int]:
     """Gives what went."""
     actor, changed = require_admin(tx, asker), differences(policy.read(tx), wanted)
     policy.store(tx, wanted)
+    tx.changed.add(WALKS)  # Their pages lead to the map only while contributions are on.
     losses = asdict(pruning.prune(tx)) if PRUNING & changed.keys() else {}
     if changed:
         audit.record(tx, actor, "policy_changed", facts=changed, losses=losses)

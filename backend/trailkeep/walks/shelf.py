@@ -11,6 +11,7 @@ from hashlib import sha256
 
 from msgspec import Struct
 
+from trailkeep.access import policy
 from trailkeep.publishing.catalogue import Card
 from trailkeep.publishing.walks import Walk
 from trailkeep.storage.database import Database
@@ -21,6 +22,7 @@ from trailkeep.walks.memo import Memo
 from trailkeep.walks.sql import Stamp
 from trailkeep.walks.thinning import Line
 from trailkeep_core.limits import MB
+from trailkeep_core.wire import Policy
 
 TRUST_SECONDS = 1
 
@@ -46,6 +48,7 @@ class Recent:
         self.stamps = Memo[Stamp](4 * MB, lambda stamp: len(stamp.content))
         self.searches = Memo[list[tuple[str, Card]]](16 * MB, lambda found: 2_000 * len(found))
         self.pages = Memo(8 * MB, Packed.size)
+        self.policy = Memo[Policy](MB, lambda _: 0)
 
 
 class Shelf:
@@ -67,6 +70,9 @@ class Shelf:
         return await self.recent().stamps.get(
             (find, address), lambda: self._database.read(lambda tx: find(tx, address))
         )
+
+    async def has_contributions(self) -> bool:
+        return (await self.recent().policy.get(None, lambda: self._database.read(policy.read))).contributions
 
     async def search(self, recent: Recent, query: str) -> list[tuple[str, Card]]:
         return await recent.searches.get(

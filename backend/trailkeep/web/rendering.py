@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args
@@ -49,6 +50,7 @@ class Visit(Call):
     """A request for a page. Templates get it as ``visit``, and its wording as ``t``."""
 
     is_static = False
+    has_contributions = True  # Whether the page leads to the map and the news.
 
     def __init__(self, request: Request[Any, Any, Any]) -> None:
         super().__init__(request)
@@ -89,6 +91,10 @@ class Visit(Call):
         address = self.link(self.address).partition("?")[0]
         return f"{address}?{urlencode(kept | query)}"
 
+    def sign_in_link(self, back: str) -> str:
+        """To the app, which signs the reader in and sends them to ``back``."""
+        return "/#/door/" + quote(back, safe="")
+
     def base_map(self) -> dict[str, object]:
         settings, maps = self.services.settings, self.state.maps
         archive = msgspec.to_builtins(maps.about) if maps else None
@@ -98,9 +104,12 @@ class Visit(Call):
         """It blocks."""
         styles = [f"/assets/{path.name}" for path in _ASSETS.glob("pages-*.css")]
         common = {"visit": self, "t": Wording(language), "settings": self.services.settings, "styles": styles}
+        values["has_contributions"] = self.has_contributions
         return _TEMPLATES.get_template(template).render(common | values).encode()
 
     async def render(self, template: str, /, **values: object) -> Answer:
+        with suppress(Exception):  # The page may be the one that says that the database is away.
+            self.has_contributions = await self.state.shelf.has_contributions()
         values["done"] = f"done.{self._request.query_params.get('done')}"
         body = await asyncio.to_thread(self.fill, template, self.language, **values)
         headers = {"cache-control": "no-store", "content-language": self.language}

@@ -5,13 +5,12 @@ import { call } from "../device/client";
 import { status } from "../device/queries";
 import { online } from "../device/signal";
 import type { ProblemDetails, TicketInfo } from "../generated/device";
-import { language, t } from "../shell/language";
-import { links, moveOn, place } from "../shell/navigation";
+import { t } from "../shell/language";
+import { links, place } from "../shell/navigation";
 import { ProblemNotice, Waiting } from "../ui/Notice";
-import { complain } from "../ui/toasts";
 import { useAction } from "../ui/useAction";
 import { EmailField, Field, Form, GuestNote, InvitationField } from "./forms";
-import { askToSignIn, enter, me, show, signingIn } from "./signing";
+import { askToSignIn, enter, me, show } from "./signing";
 
 const DEAD: unknown[] = [
   "link_wrong",
@@ -27,7 +26,7 @@ function takeSecret(): string {
   return history.state?.secret ?? "";
 }
 
-function Page({ title, children }: { title: string; children: ComponentChildren }) {
+export function Page({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <main class="page link-page">
       <h1>{title}</h1>
@@ -130,44 +129,6 @@ function Ticket({ token }: { token: string }) {
         {effect === "signs_in" && <GuestNote />}
         <InvitationField problem={action.problem} />
       </Form>
-    </Page>
-  );
-}
-
-/** The admin pages send people here to sign in, and get them back. */
-export function AdminDoor() {
-  // What the device remembers may be a session that has ended.
-  const [hasLooked, setHasLooked] = useState(false);
-  useEffect(
-    () =>
-      void call("catch_up", {})
-        .then(() => call("status", {}))
-        .then((latest) => {
-          status.value = latest;
-          setHasLooked(true);
-          if (!latest.profile.me?.email) askToSignIn();
-        }, complain),
-    [],
-  );
-  const { role, email } = me.value ?? {};
-  const enters = hasLooked && role === "admin" && online.value && !signingIn.value;
-  useEffect(() => void (enters && moveOn(`/admin?lang=${language.value}`)), [enters]);
-  return (
-    <Page title={t("account.admin")}>
-      {!hasLooked || role === "admin" ? (
-        <Waiting>{t("loading")}</Waiting>
-      ) : (
-        <>
-          <p>
-            {email && t("sign_in.no_admin", { email })} {t("sign_in.admin")}
-          </p>
-          <div class="actions">
-            <button type="button" class="primary" onClick={askToSignIn}>
-              {t("sign_in.title")}
-            </button>
-          </div>
-        </>
-      )}
     </Page>
   );
 }

@@ -10,7 +10,7 @@ import { toast } from "../ui/toasts";
 import { signingIn } from "./signing";
 
 /** These screens are about a link that has yet to be used, and not about the last person. */
-const ARRIVALS = ["sign-in", "recover", "link", "join", "admin"];
+const ARRIVALS = ["sign-in", "recover", "link", "join", "door"];
 
 /** How many this window has seen. */
 export const departures = signal(0);

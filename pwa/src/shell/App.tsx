@@ -1,7 +1,8 @@
 import { useEffect } from "preact/hooks";
 import { AccountDialogs } from "../account/AccountDialogs";
+import { Door } from "../account/Door";
 import { departures } from "../account/departures";
-import { AdminDoor, LinkPage } from "../account/LinkPages";
+import { LinkPage } from "../account/LinkPages";
 import { WorkNotices } from "../account/WorkNotices";
 import { status } from "../device/queries";
 import { JoinDialog } from "../groups/JoinDialog";
@@ -28,7 +29,7 @@ function Screen() {
   if (screen === "routes" && id) return <RouteScreen key={id} routeId={id} />;
   if (screen === "compare" && id) return <Compare key={id} changeId={id} />;
   if (screen === "sign-in" || screen === "recover") return <LinkPage />;
-  if (screen === "admin") return <AdminDoor />;
+  if (screen === "door" && id) return <Door key={id} encoded={id} />;
   if (screen === "link") return <LinkScreen token={id} />;
   if (screen === "copy" && id) return <CopyScreen key={id} name={id} />;
   if (screen === "trash") return <Trash />;

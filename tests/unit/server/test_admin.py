@@ -57,7 +57,7 @@ async def test_anyone_but_an_admin_gets_404_and_a_way_to_sign_in_whatever_they_s
         for browser, form in [*((each, fitting) for each in others), (member, {"agreed": "x"})]:
             answer = await browser.request(page.method, path, data=form, params={"page": "x", "q": "\0"})
             assert "These pages are for admins" in words(answer, 404), page
-            assert 'href="/#/admin">Sign in' in answer.text
+            assert 'href="/#/door/%2Fadmin' in answer.text
             assert "set-cookie" not in answer.headers
     assert server.dump() == before
 

@@ -1,6 +1,7 @@
 """Contributing, voting and moderating in a browser that runs no script."""
 
 import re
+from urllib.parse import unquote
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.unit.server.contributing import BENCH, approve, contribute, vote
 from tests.unit.server.harness import new_id, ok, refusal
 from tests.unit.server.pages import done, hidden_fields, words
 from tests.unit.server.publishing import publish
+from trailkeep.walks.shelf import TRUST_SECONDS
 
 pytestmark = pytest.mark.anyio
 
@@ -120,3 +122,43 @@ async def test_news_is_posted_edited_and_removed(server, staff):
         ("news_posted",),
         ("news_removed",),
     ]
+
+
+async def test_a_form_that_cannot_be_shown_again_still_shows_what_was_typed(server, owner, staff):
+    url, signed_out = await contribute(owner), server.visitor()
+    ok(await staff.delete(url), 204)
+    photo = {"file": ("a.jpg", files.photo())}
+    for answer in (
+        await owner.post(url.removeprefix("/api") + "/edit", data=TYPED, files=photo),
+        await staff.post(url.replace("/api", "/moderation") + "/correction", data=TYPED),
+        await signed_out.post(f"/moderation/news/{new_id()}", data={"text": "<b>Am Ufer im Schatten"}),
+    ):
+        assert ("Am Ufer im Schatten" in words(answer, 404), "<b>Am" in answer.text) == (True, False)
+    assert server.sql("SELECT id FROM contribution_photos") == []
+
+
+async def test_signing_in_to_vote_or_moderate_leads_back(server, owner, staff):
+    url, visitor = await approve(staff, await contribute(owner)), server.visitor()
+    await server.decide(votes_need_account=True)
+    for page in (url.removeprefix("/api"), url.replace("/api", "/moderation")):
+        [back] = re.findall(r'href="/#/door/([^"/]*)"', (await visitor.get(page, params={"lang": "de"})).text)
+        assert unquote(back) == f"{page}?lang=de"
+
+
+async def test_no_page_leads_to_the_map_or_the_news_while_contributions_are_off(server, owner, route):
+    await owner.new_station(route, position=[8.25, 50.5])
+    visitor, walk = server.visitor(), await publish(server, owner, route)
+    for is_on in (True, False, True):
+        await server.decide(contributions=is_on)
+        server.now += TRUST_SECONDS
+        for page in ("/walks", f"/walks/{walk}", "/walks/unknown", NEW):
+            assert bool(re.search('href="/(map|news)', (await visitor.get(page)).text)) == is_on, page
+
+
+async def test_the_list_is_sorted_by_votes_or_by_date(server, owner, staff):
+    for title, value in (("Beliebt", 1), ("Unbeliebt", -1), ("Frisch", 0)):
+        server.now += 1
+        ok(await vote(owner, await approve(staff, await contribute(owner, title=title)), value))
+    for order, titles in (("votes", "Beliebt Frisch Unbeliebt"), ("date", "Frisch Unbeliebt Beliebt")):
+        page = await server.visitor().get("/map", params={"sort": order})
+        assert re.findall(r'<b dir="auto">(\w+)</b>', page.text) == titles.split()

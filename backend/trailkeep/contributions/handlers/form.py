@@ -1,12 +1,14 @@
 """Reads the form for a contribution, which can bring a photo along."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct, ValidationError, convert
 from multipart import MultipartError, PushMultipartParser, parse_options_header
 
-from trailkeep.contributions import intake, listing
+from trailkeep.access.staff import require_staff
+from trailkeep.contributions import intake, listing, reading
 from trailkeep.contributions.handlers.common import become_someone
 from trailkeep.web.rendering import Visit
 from trailkeep_core import limits
@@ -33,17 +35,22 @@ class _Form(Struct):
     discard_votes: bool = False
 
 
+async def read_edit(visit: Visit, *, by_staff: bool) -> tuple[str, ContributionWrite]:
+    """For the contribution in the address, whose id comes first."""
+    try:
+        if by_staff:
+            await visit.read(require_staff)
+        before = await visit.read(reading.get, visit.path("contribution_id"))
+    except Problem:
+        with suppress(Problem):
+            await _read_form(visit, takes_photo=False)  # The refusal shows what was typed.
+        raise
+    return before.id, await read_write(visit, before)
+
+
 async def read_write(visit: Visit, before: Contribution | None) -> ContributionWrite:
     """Checked. With no new place, the one from before stays."""
-    kind, options = parse_options_header(visit.header("content-type") or "")
-    try:
-        if kind == "multipart/form-data":
-            await _read_parts(visit, options.get("boundary", ""))
-            form = convert(visit.typed, _Form, strict=False)
-        else:
-            form = await visit.form(_Form)
-    except (MultipartError, ValidationError) as error:
-        raise Problem("malformed_request", reason=str(error)[:300]) from error
+    form = await _read_form(visit, takes_photo=True)
     return ContributionWrite(
         geometry=await _place(visit, form, before),
         category=form.category,
@@ -55,6 +62,17 @@ async def read_write(visit: Visit, before: Contribution | None) -> ContributionW
         revision=form.revision,
         discard_votes=form.discard_votes,
     ).checked()
+
+
+async def _read_form(visit: Visit, *, takes_photo: bool) -> _Form:
+    kind, options = parse_options_header(visit.header("content-type") or "")
+    if kind != "multipart/form-data":
+        return await visit.form(_Form)
+    try:
+        await _read_parts(visit, options.get("boundary", ""), takes_photo)
+        return convert(visit.typed, _Form, strict=False)
+    except (MultipartError, ValidationError) as error:
+        raise Problem("malformed_request", reason=str(error)[:300]) from error
 
 
 async def _place(visit: Visit, form: _Form, before: Contribution | None) -> Shape:
@@ -75,11 +93,13 @@ async def _place(visit: Visit, form: _Form, before: Contribution | None) -> Shap
     raise Problem("place_missing")
 
 
-async def _read_parts(visit: Visit, boundary: str) -> None:
+async def _read_parts(visit: Visit, boundary: str, takes_photo: bool) -> None:
     """The photo comes last in the form, so all that was typed can be shown again if it is refused."""
     events, typed_bytes = _events(visit, boundary), 0
     async for part in events:
         if part.filename:
+            if not takes_photo:
+                return
             await become_someone(visit)
             services = visit.services
             sha256 = await intake.take(

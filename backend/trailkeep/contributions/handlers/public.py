@@ -1,20 +1,24 @@
 """The public's pages. They work without a script."""
 
+from functools import partial
 from uuid import NAMESPACE_OID, uuid4, uuid5
 
 from msgspec import json
 
 from trailkeep.contributions import listing, news, participation, reading, voting, writing
 from trailkeep.contributions.handlers.common import become_someone, choice_of, render_one
-from trailkeep.contributions.handlers.form import read_write
+from trailkeep.contributions.handlers.form import read_edit, read_write
+from trailkeep.web import rendering
 from trailkeep.web.call import Answer
 from trailkeep.web.paging import page_number
-from trailkeep.web.rendering import Visit, page
+from trailkeep.web.rendering import Visit
 from trailkeep_core.contributions import VoteWrite
 from trailkeep_core.problems import Problem
 from trailkeep_core.shapes import vertices
 
 NEW, ONE = "/contributions/new", "/contributions/{contribution_id:str}"
+
+page = partial(rendering.page, refusal="contributions/refusal.jinja")
 
 
 @page("GET", "/map")
@@ -88,9 +92,8 @@ async def show_edit(visit: Visit) -> Answer:
 
 @page("POST", ONE + "/edit", again=show_edit)
 async def edit(visit: Visit) -> Answer:
-    before = await visit.read(reading.get, visit.path("contribution_id"))
-    await visit.write(writing.save, before.id, await read_write(visit, before))
-    return visit.redirect(f"/contributions/{before.id}", done="saved")
+    saved = await visit.write(writing.save, *await read_edit(visit, by_staff=False))
+    return visit.redirect(f"/contributions/{saved.id}", done="saved")
 
 
 @page("POST", ONE + "/deletion", again=show_one)

@@ -8,9 +8,9 @@ from uuid import uuid4
 from msgspec import Struct
 
 from trailkeep.access.staff import require_staff
-from trailkeep.contributions import listing, moderating, news, participation, reading, writing
+from trailkeep.contributions import listing, moderating, news, participation, writing
 from trailkeep.contributions.handlers.common import render_one
-from trailkeep.contributions.handlers.form import read_write
+from trailkeep.contributions.handlers.form import read_edit
 from trailkeep.web import rendering
 from trailkeep.web.call import Answer
 from trailkeep.web.paging import page_number
@@ -54,8 +54,11 @@ class _Closing(Struct):
 
 
 async def _form(visit: Visit, kind: type[T]) -> T:
-    await visit.read(require_staff)
-    return await visit.form(kind)
+    """Read first, so that a moderator whose session has ended is shown what they typed."""
+    try:
+        return await visit.form(kind)
+    finally:
+        await visit.read(require_staff)
 
 
 # Contributions
@@ -103,10 +106,8 @@ async def respond(visit: Visit) -> Answer:
 
 @page("POST", ONE + "/correction", again=show_one)
 async def correct(visit: Visit) -> Answer:
-    await visit.read(require_staff)
-    before = await visit.read(reading.get, visit.path("contribution_id"))
-    await visit.write(moderating.correct, before.id, await read_write(visit, before))
-    return visit.redirect(f"{QUEUE}/{before.id}", done="saved")
+    item = await visit.write(moderating.correct, *await read_edit(visit, by_staff=True))
+    return visit.redirect(f"{QUEUE}/{item.id}", done="saved")
 
 
 @page("POST", ONE + "/deletion", again=show_one)

@@ -86,7 +86,8 @@ async def answer(
     async def pack() -> Packed:
         return await asyncio.to_thread(lambda: Packed.of(make()))
 
-    packed = await (pages.get(key, pack) if pages else pack())
+    visit.has_contributions = await shelf_of(visit).has_contributions()
+    packed = await (pages.get((key, visit.has_contributions), pack) if pages else pack())
     # With no public URL, the page holds an address that came from a header.
     audience = "public" if visit.services.settings.public_url else "private"
     headers = {

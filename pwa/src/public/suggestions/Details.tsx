@@ -4,7 +4,10 @@ import { language, t } from "../setup";
 import { addressOf, useWork, write } from "./api";
 import { Moderation } from "./Moderation";
 import { Heading, Sign, Trouble } from "./parts";
-import { fetchOwn, isOpen, learn, looks, moveOn, own, participation, walk } from "./state";
+import { fetchOwn, isOpen, isPublic, learn, looks, moveOn, own, participation, walk } from "./state";
+
+/** In digits alone, English leaves open which is the month. */
+const DAY = { day: "numeric", month: "short", year: "numeric" } as const;
 
 export interface Props {
   contribution: Contribution;
@@ -15,7 +18,7 @@ export function Details({ contribution, onChange }: Props) {
   const { id, title, review, status, photo, mine } = contribution;
   const work = useWork();
   const isStaff = own.value?.is_staff;
-  const date = new Date(contribution.created_at * 1000).toLocaleDateString(language);
+  const date = new Date(contribution.created_at * 1000).toLocaleDateString(language, DAY);
   async function remove(): Promise<void> {
     if (!confirm(t("suggestions.delete_question", { title }))) return;
     await write("DELETE", addressOf(id));
@@ -53,7 +56,10 @@ export function Details({ contribution, onChange }: Props) {
           <p class="prose">{contribution.reply}</p>
         </div>
       )}
-      {review === "approved" && <Voting contribution={contribution} onChange={onChange} />}
+      {review === "approved" && !isPublic(contribution) && (
+        <p class="notice warning">{t("contribution.walk_gone")}</p>
+      )}
+      {isPublic(contribution) && <Voting contribution={contribution} onChange={onChange} />}
       <div class="buttons">
         {(mine ? isOpen.value : isStaff) && (
           <a class="button" href={`#${id}/edit`}>
@@ -82,6 +88,7 @@ export function Details({ contribution, onChange }: Props) {
 function Voting({ contribution: { id, votes, my_vote }, onChange }: Props) {
   const work = useWork();
   const needsAccount = participation.value?.votes_need_account && !own.value?.has_account;
+  const here = `${location.pathname}${location.search}#${id}`;
   const button = (vote: 1 | -1, name: "likes" | "dislikes", Icon: typeof ThumbsUp) => {
     const cast = async () =>
       onChange(await write("PUT", `${addressOf(id)}/vote`, { vote: my_vote === vote ? 0 : vote }));
@@ -89,7 +96,7 @@ function Voting({ contribution: { id, votes, my_vote }, onChange }: Props) {
       <button
         type="button"
         aria-pressed={my_vote === vote}
-        disabled={!isOpen.value || needsAccount}
+        disabled={!isOpen.value || (needsAccount && my_vote !== vote)}
         onClick={() => work.run(cast)}
       >
         <Icon />
@@ -118,7 +125,8 @@ function Voting({ contribution: { id, votes, my_vote }, onChange }: Props) {
       {!isOpen.value && <p class="notice">{t("suggest.closed")}</p>}
       {isOpen.value && needsAccount && (
         <p class="notice">
-          {t("suggestions.account_needed")} <a href="/">{t("suggestions.sign_in")}</a>
+          {t("suggestions.account_needed")}{" "}
+          <a href={`/#/door/${encodeURIComponent(here)}`}>{t("suggestions.sign_in")}</a>
         </p>
       )}
     </div>

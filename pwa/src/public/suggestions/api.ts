@@ -1,6 +1,7 @@
 /** The map's line to the server. Only an answer of the server's own counts as one. */
 import { useState } from "preact/hooks";
 import type { ProblemDetails } from "../../generated/device";
+import { finishSignOut } from "../leaving";
 import { language, t } from "../setup";
 
 const PATIENCE_MS = 20_000;
@@ -50,8 +51,11 @@ export async function ask<T>(method: string, path: string, body?: object): Promi
   }
 }
 
+export const settleSession = () => finishSignOut(() => ask("DELETE", "/api/auth/session"));
+
 /** Makes a guest if the server knows nobody here. It holds the app's lock, or two tabs would make two. */
 export async function write<T>(method: string, path: string, body?: object): Promise<T> {
+  await settleSession();
   try {
     return await ask<T>(method, path, body);
   } catch (error) {

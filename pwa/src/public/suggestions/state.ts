@@ -3,7 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Contribution, Own, Participation } from "../../generated/device";
 import { nameOf } from "../../suggesting/ContributionForm";
 import { language, t } from "../setup";
-import { ask, Refusal } from "./api";
+import { ask, Refusal, settleSession } from "./api";
 import { type Figure, figureOf, type MarkRow } from "./figures";
 
 const query = new URLSearchParams(location.search);
@@ -78,6 +78,10 @@ export const looks = computed(() => {
   );
 });
 
+/** One on a walk is public only while that walk is, and only then is the walk's title told. */
+export const isPublic = (one: Contribution) =>
+  one.review === "approved" && Boolean(!one.walk || one.walk_title);
+
 export function figureFor({ id, geometry, category, status, votes, title, review }: Contribution): Figure {
   const [likes, dislikes] = [
     votes.account_likes + votes.guest_likes,
@@ -93,7 +97,7 @@ export function figureFor({ id, geometry, category, status, votes, title, review
 export function learn(id: string, now?: Contribution): void {
   const figures = approved.value.slice();
   const index = figures.findIndex((figure) => figure.id === id);
-  const shown = now?.review === "approved" && (!walk || now.walk === walk) ? [figureFor(now)] : [];
+  const shown = now && isPublic(now) && (!walk || now.walk === walk) ? [figureFor(now)] : [];
   figures.splice(Math.max(0, index), index < 0 ? 0 : 1, ...shown);
   batch(() => {
     approved.value = figures;
@@ -102,6 +106,7 @@ export function learn(id: string, now?: Contribution): void {
 }
 
 export async function fetchOwn(): Promise<void> {
+  await settleSession();
   own.value = await ask<Own>("GET", "/api/me/contributions");
 }
 
