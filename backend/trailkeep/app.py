@@ -45,8 +45,8 @@ from trailkeep.walks import handlers as walks
 from trailkeep.walks.shelf import Shelf
 from trailkeep.web import handlers as about
 from trailkeep.web.call import Services
-from trailkeep.web.errors import answer_error
 from trailkeep.web.guard import guarded
+from trailkeep.web.rendering import answer_stray
 
 FEATURES = (
     about,
@@ -116,7 +116,7 @@ def create_app(settings: Settings, clock: Clock = time.time) -> Litestar:
     app = Litestar(
         route_handlers=[handler for feature in FEATURES for handler in feature.HANDLERS],
         lifespan=[lifespan],
-        exception_handlers={Exception: answer_error},
+        exception_handlers={Exception: answer_stray},
         openapi_config=None,  # Litestar cannot describe bodies that it does not decode. See web/openapi.py.
         logging_config=None,
     )

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from litestar import Request
+from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import Method
 from msgspec import Struct, json
@@ -121,6 +121,18 @@ class Visit(Call):
 
     async def _renew_session(self) -> None:
         """Left to the app, since it takes a cookie."""
+
+
+def answer_stray(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    """Someone who mistypes an address gets a page in their language. Programs get the problem itself."""
+    answer = answer_error(request, error)
+    wants_page = "text/html" in request.headers.get("accept", "")
+    if answer.status_code != 404 or not wants_page or request.scope["path"].startswith("/api"):
+        return answer
+    visit = Visit(request)
+    visit.problem = json.decode(answer.content, type=ProblemDetails)
+    body = visit.fill("problem.jinja", visit.language, done="")
+    return Response(body, status_code=404, media_type="text/html", headers={"cache-control": "no-store"})
 
 
 def page(

@@ -236,7 +236,7 @@ ROWS |= {
 _WALK, _PREVIEW, _REVIEW = "/walks/{name}", "/preview/{route_id}", "/moderation/editions/{edition_id}/walk"
 _PARTS = ("", "/walk", "/walk.json", "/map.json", "/media/{file}")
 _PUBLIC = (
-    *("/walks", "/walks/map.json", "/sitemap.xml", "/robots.txt", "/s/{short}"),
+    *("/walks", "/walks/map.json", "/sitemap.xml", "/robots.txt", "/s/{short}", "/S/{short}"),
     *(
         _WALK + part
         for part in (*_PARTS, "/signs", "/leaflet", "/site.zip", "/sitemap.xml", "/contents.json")
