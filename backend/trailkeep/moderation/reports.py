@@ -1,7 +1,9 @@
 """What visitors report about a public page. A report names nobody, and is deleted once it is dealt with."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from uuid import uuid4
 
 from msgspec import Struct
@@ -38,7 +40,8 @@ class Report(Row, frozen=True):
 
 class Open(Struct, frozen=True):
     report: Report
-    edition_id: str | None  # Of the walk that it is about, if that is public.
+    edition_id: str | None = None  # Of the walk that it is about, if that is public.
+    titles: tuple[str, ...] = ()  # That walk's, and the station's.
 
 
 _ADD = Statement(insert(reports))
@@ -79,10 +82,9 @@ def count(tx: Transaction) -> int:
 
 def listing(tx: Transaction, caller: Caller, page: int) -> Paged[Open]:
     require_staff(tx, caller)
+    walk_named = cache(partial(walks.public, tx))  # Many reports are about one walk, which may be large.
     return paged(
-        count(tx),
-        page,
-        lambda **span: [Open(row, _edition_behind(tx, row.about)) for row in tx.rows(_OLDEST, **span)],
+        count(tx), page, lambda **span: [_placed(tx, row, walk_named) for row in tx.rows(_OLDEST, **span)]
     )
 
 
@@ -92,13 +94,13 @@ def close(tx: Transaction, caller: Caller, report_id: str) -> None:
         audit.record(tx, actor, "report_closed", (report_id, about))
 
 
-def _edition_behind(tx: Transaction, path: str) -> str | None:
-    _, kind, name, *_ = f"{path}/".lower().split("/")
+def _placed(tx: Transaction, report: Report, walk_named: Callable[[str], walks.Walk]) -> Open:
+    _, kind, key, *_ = f"{report.about}/".lower().split("/")
     with suppress(Problem):
-        name = walks.name_behind(tx, name) if kind == "s" else name if kind == "walks" else ""
-        if route := tx.row(publishing.STANDING_BY_NAME, name=name):
-            return next(
-                (e.id for e in tx.rows(publishing.EDITIONS, route_id=route.id) if e.number == route.live),
-                None,
-            )
-    return None
+        walk = walk_named(walks.name_behind(tx, key) if kind == "s" else key if kind == "walks" else "")
+        [edition] = [
+            e for e in tx.rows(publishing.EDITIONS, route_id=walk.route_id) if e.number == walk.number
+        ]
+        stations = (stop.content.title for stop in walk.stops if stop.short == key)
+        return Open(report, edition.id, (walk.content.title, *stations))
+    return Open(report)

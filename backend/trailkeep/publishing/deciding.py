@@ -21,7 +21,7 @@ from trailkeep_core.publishing import REASON_CHARACTERS
 def approve(tx: Transaction, caller: Caller, edition_id: str, origin: str | None) -> None:
     actor, edition, route = _reach(tx, caller, edition_id, waiting=True)
     walk, before = walks.of_edition(tx, edition), standing.publication(route)
-    name = before.name or naming.free_name(tx, walk.content.title)
+    name = before.name or naming.claim_name(tx, walk.content.title)
     naming.put_up_signs(tx, walk)
     tx.run(sql.APPROVE, id=edition.id, approved_at=tx.now)
     tx.run(sql.SET_STAGE, id=route.id, stage="published")
@@ -60,6 +60,7 @@ def erase_file(
         raise Problem("not_found")
     reason = checked_reason(typed_reason)
     erasing.erase(tx, route, actor.id, sha256)
+    standing.store(tx, route, replace(standing.publication(route), erased=reason))  # A guest gets no mail.
     _account_for(tx, actor, edition, route, "file_erased", reason, origin)
 
 
@@ -72,7 +73,7 @@ def give_new_owner(tx: Transaction, caller: Caller, edition_id: str, email: str)
     if edition.approved_at is None:
         raise Problem("not_found")
     if heir is None or not heir.active:
-        raise Problem("person_unknown")
+        raise Problem("heir_unknown")
     if heir.id != route.owner_id:
         ownership.transfer(tx, tx.rows(RESOURCE, id=route.id)[0], heir.id, within_quota=False)
         facts = {"log.new_owner": f"{heir.name} ({heir.email})"}

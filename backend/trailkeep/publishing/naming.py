@@ -15,13 +15,12 @@ _SHORT_ALPHABET = "23456789bcdfghjkmnpqrtvwxz"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
-def free_name(tx: Transaction, title: str) -> str:
-    tx.take_turn("names")
+def claim_name(tx: Transaction, title: str) -> str:
     stem = (
         "-".join(re.findall("[a-z0-9]+", folded(title.lower().translate(_UMLAUTS))))[:60].strip("-") or "walk"
     )
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(name for name in names if tx.value(sql.NAME_HOLDER, name=name) is None)
+    return next(name for name in names if tx.run(sql.CLAIM_NAME, name=name))
 
 
 def put_up_signs(tx: Transaction, walk: Walk) -> None:

@@ -12,6 +12,7 @@ from trailkeep.storage.schema import (
     signs,
     stations,
     versions,
+    walk_names,
 )
 from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, given, matching
 
@@ -41,6 +42,7 @@ COPIES = Query(
     Standing, _standing.where(matching(publications, "source_id"), matching(resources, "owner_id"))
 )
 NAME_HOLDER = Scalar(str, select(publications.c.route_id).where(matching(publications, "name")))
+CLAIM_NAME = Statement(insert(walk_names).values(given("name")), unless_present=True)
 ADD_PUBLICATION = Statement(
     insert(publications).values(**given("route_id", "source_id", "content"), card="", folded_text=""),
     unless_present=True,

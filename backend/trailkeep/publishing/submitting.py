@@ -49,11 +49,8 @@ def submit(
     tx.run(sql.SET_STAGE, id=route_id, stage="submitted")
     locks.drop_all(tx, route_id)
     route = standing.of_route(tx, route_id)
-    standing.store(
-        tx,
-        route,
-        replace(standing.publication(route), credit=credit, allow_copies=write.allow_copies, returned=None),
-    )
+    answered = replace(standing.publication(route), returned=None, erased=None)
+    standing.store(tx, route, replace(answered, credit=credit, allow_copies=write.allow_copies))
     notices.tell_staff(tx, origin, "submitted", f"/moderation/editions/{edition.id}", title=route.title)
     receipts.mark_done(tx, access, operation)
 

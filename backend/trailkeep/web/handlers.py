@@ -25,7 +25,15 @@ async def get_config(call: Call) -> Answer:
     archive, decided = maps.about if maps else None, await call.services.database.read(policy.read)
     has_mail = bool(settings.smtp_url)
     return call.json(
-        Config(settings.tile_url, settings.tile_credit, archive, settings.name, has_mail, decided)
+        Config(
+            settings.tile_url,
+            settings.tile_credit,
+            archive,
+            settings.name,
+            has_mail,
+            decided,
+            settings.public_origin,
+        )
     )
 
 

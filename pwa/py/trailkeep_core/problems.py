@@ -91,6 +91,7 @@ Code: TypeAlias = Literal[
     "team_full",
     "end_in_past",
     "heir_invalid",
+    "heir_unknown",
     "heir_needs_account",
     "owner_cannot_leave",
     # Administration

@@ -57,6 +57,7 @@ class Config(Answer, frozen=True):
     name: str = "Trailkeep"
     mail: bool = False
     policy: Policy = Policy()
+    public_origin: str = ""  # Empty unless the operator has set one.
 
 
 class Epoch(Answer, frozen=True):
@@ -130,6 +131,7 @@ class Publication(Answer, frozen=True, kw_only=True):
     allow_copies: bool = True
     returned: str | None = None  # Why the last submission was not approved.
     withdrawn: str | None = None  # Why a moderator took the walk from the public.
+    erased: str | None = None  # Why a moderator last erased a file, until the next submission.
     based_on: Origin | None = None
 
 

@@ -1,6 +1,7 @@
 import { BookOpen, Check, Copy, FolderDown, QrCode, Share2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { call } from "../device/client";
+import { status } from "../device/queries";
 import type { RouteCard } from "../generated/device";
 import { Tool } from "../sharing/parts";
 import { language, t } from "../shell/language";
@@ -16,7 +17,8 @@ const PRODUCTS = [
 
 /** The edition that the public has, whatever the draft is doing meanwhile. */
 export function LiveWalk({ card: { id: route_id, content, publication } }: { card: RouteCard }) {
-  const url = `${location.origin}/walks/${publication.name}`;
+  const path = `/walks/${publication.name}`;
+  const url = (status.value?.profile.config?.public_origin || location.origin) + path;
   const [copied, setCopied] = useState(false);
   const action = useAction();
   const withdraw = async () => {
@@ -63,7 +65,7 @@ export function LiveWalk({ card: { id: route_id, content, publication } }: { car
           <a
             key={part}
             class="button"
-            href={`${url}/${part}?lang=${language.value}`}
+            href={`${path}/${part}?lang=${language.value}`}
             target="_blank"
             rel="noopener"
           >

@@ -30,9 +30,11 @@ export function StandingBadges({ card }: { card: RouteCard }) {
 }
 
 export function Verdicts({ card }: { card: RouteCard }) {
+  const { erased } = card.publication;
+  const erasure = erased ? [{ kind: "erased" as const, reason: erased }] : [];
   return (
     <>
-      {verdictsOn(card).map(({ kind, reason }) => (
+      {[...verdictsOn(card), ...erasure].map(({ kind, reason }) => (
         <Notice key={kind} tone="warning">
           <strong>{t(`standing.${kind}_because`)}</strong>
           <p class="prose">{reason}</p>

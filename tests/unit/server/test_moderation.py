@@ -45,9 +45,10 @@ async def test_a_moderator_sees_what_was_submitted_and_what_changed_and_no_draft
         "Removed: Drei",
         "1 station is unchanged",
         "Moved by 111 m",
-        "Translation: tr Değirmen",
+        "Translation: Türkçe Değirmen",
     ):
         assert said in words(page)
+    assert f'data-map="{edition}/walk/map.json"' in page.text
     assert re.findall("<del>(.*?)</del>", page.text) == ["Klasse 4ä", " steht"]
     assert ("<img src=x" in page.text, owner.name in page.text, second[-36:] in page.text) == (
         False,
@@ -62,6 +63,17 @@ async def test_a_moderator_sees_what_was_submitted_and_what_changed_and_no_draft
     ok(await owner.delete(f"{route}/submission"), 204)
     assert "recalled or decided meanwhile" in words(await moderator.post(f"{edition}/approval"), 409)
     assert (await owner.read(route))["publication"]["edition"] == 1
+
+
+async def test_the_reason_of_a_withdrawal_is_shown_to_whoever_reviews_the_next_edition(
+    server, owner, route, moderator
+):
+    await owner.new_station(route, position=[8, 50])
+    first = f"/moderation/editions/{await submit(server, owner, route)}"
+    done(await moderator.post(f"{first}/approval"))
+    done(await moderator.post(f"{first}/withdrawal", data={"reason": MARKUP}))
+    second = await moderator.get(f"/moderation/editions/{await submit(server, owner, route)}")
+    assert f"withdrew edition 1 {MARKUP}" in words(second)
 
 
 async def test_a_report_needs_no_cookie_reaches_the_staff_and_is_deleted_when_dealt_with(
@@ -85,6 +97,7 @@ async def test_a_report_needs_no_cookie_reaches_the_staff_and_is_deleted_when_de
         False,
         1,
     )
+    assert re.search("Mühlenweg[^·]*· Alte Brücke", words(page))
     for closing in re.findall('action="([^"]*)"', page.text):
         done(await moderator.post(closing))
     assert "Jörg" not in server.dump()

@@ -137,6 +137,18 @@ async def test_addresses_outlast_editions_withdrawal_and_the_trash(server, owner
     assert await public(server, name) == walk
 
 
+async def test_a_deleted_walks_address_is_never_given_to_another(server, owner, route, station):
+    name = await publish(server, owner, route)
+    assert (await server.visitor().get(f"/walks/{name}")).status_code == 200
+    ok(await owner.delete(resource(route)), 204)
+    ok(await owner.delete(f"/api/trash/{route[-36:]}"), 204)
+    twin = await owner.new_route()
+    await owner.new_station(twin, title="Wehr", position=[8, 50])
+    other = await publish(server, owner, twin)
+    assert "Wehr" in (await server.visitor().get(f"/walks/{other}")).text
+    assert (await server.visitor().get(f"/walks/{name}")).status_code == 404
+
+
 async def test_an_erased_file_leaves_editions_history_and_disk_and_cannot_come_back(
     server, owner, route, station, moderator
 ):
@@ -154,6 +166,7 @@ async def test_an_erased_file_leaves_editions_history_and_disk_and_cannot_come_b
     before = await owner.station(station)
     await decide(server, moderator, deciding.erase_file, edition, erased, "Keine Einwilligung", None)
     assert (await public(server, "muehlenweg")).files() == {kept}
+    assert (await owner.read(route))["publication"]["erased"] == "Keine Einwilligung"
     assert (await owner.station(station))["fingerprint"] != before["fingerprint"]
     assert refusal(await owner.get(f"{route}/media/{erased}")) == (404, "not_found")
     await until(

@@ -124,7 +124,11 @@ async def test_a_sign_takes_any_case_survives_editions_and_leads_to_the_walk_onc
     server, owner, walk
 ):
     visitor, (kept, gone) = server.visitor(), walk.signs
-    assert "Wehr" in words(await visitor.get(f"/s/{gone[3:].upper()}"))
+    for typed in (f"/s/{gone[3:].upper()}", gone.upper()):
+        assert "Wehr" in words(await visitor.get(typed))
+    for mistyped in (gone.replace("/s/", "/s"), gone.replace("/s/", "/5/")):
+        page = await visitor.get(mistyped, headers={"Accept": "text/html", "Accept-Language": "de"})
+        assert "Alle Rundgänge zeigen" in words(page, 404)
     ok(await owner.post(f"{walk.route}/next_edition"), 204)
     await owner.edit(walk.stations[0], title="Neue Brücke")
     ok(await owner.delete(walk.stations[1], headers=await owner.lock(walk.stations[1])))
@@ -162,6 +166,7 @@ async def test_an_address_from_a_header_reaches_no_one_else(server, walk):
         page = await server.visitor(url="http://forged.test").get(path)
         assert ("forged" in page.text, "town.example" in page.text) == (False, True), path
         assert page.headers["cache-control"] == "public, no-cache"
+    assert (await server.visitor().read("/api/config"))["public_origin"] == "https://town.example"
     preview = f'og:image" content="https://town.example{walk.base}/media/{walk.photo}.medium.jpg"'
     assert preview in (await server.visitor().get(walk.base)).text
 

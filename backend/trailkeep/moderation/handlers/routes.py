@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from trailkeep.moderation import queue, review
 from trailkeep.publishing import deciding
+from trailkeep.walks.handlers.walk import guide_for_review
+from trailkeep.walks.languages import own_name
+from trailkeep.walks.telling import Telling
 from trailkeep.web import rendering
 from trailkeep.web.call import Answer
 from trailkeep.web.paging import page_number
@@ -31,8 +34,11 @@ async def show_queue(visit: Visit) -> Answer:
 
 
 async def show_edition(visit: Visit) -> Answer:
+    found = await visit.read(review.get, _edition(visit))
+    guide = await guide_for_review(visit, found.walk)
+    telling = Telling(guide, guide.languages[0], visit, visit.services.files)
     return await visit.render(
-        "moderation/edition.jinja", review=await visit.read(review.get, _edition(visit))
+        "moderation/edition.jinja", review=found, telling=telling, language_name=own_name
     )
 
 

@@ -48,6 +48,7 @@ from trailkeep.storage.schema.publishing import (
     publications,
     reports,
     signs,
+    walk_names,
 )
 from trailkeep.storage.schema.running import attempts, audit_log, jobs, policy, server
 
@@ -96,4 +97,5 @@ __all__ = [
     "users",
     "versions",
     "votes",
+    "walk_names",
 ]

@@ -21,6 +21,9 @@ publications = Table(
     column("folded_text"),
 )
 
+# Every name that a walk has had. It outlasts the route, so that a leaflet never leads to a stranger's.
+walk_names = Table("walk_names", metadata, column("name", primary_key=True))
+
 # One that is returned or recalled is deleted, so only a route's last can be waiting.
 editions = Table(
     "editions",

@@ -47,9 +47,13 @@ async def _find_preview(visit: Visit) -> Found:
 
 
 async def _find_edition(visit: Visit) -> Found:
-    edition_id = visit.path("edition_id")
-    walk = await visit.read(walks.under_review, edition_id)
-    return await shelf_of(visit).guide(walk, f"/moderation/editions/{edition_id}/walk", public=False), None
+    walk = await visit.read(walks.under_review, visit.path("edition_id"))
+    return await guide_for_review(visit, walk), None
+
+
+async def guide_for_review(visit: Visit, walk: walks.Walk) -> Guide:
+    base = f"/moderation/editions/{visit.path('edition_id')}/walk"
+    return await shelf_of(visit).guide(walk, base, public=False)
 
 
 async def _show(
@@ -125,6 +129,7 @@ _VIEWS: dict[str, View] = {
     WALK + "/signs": _signs,
     WALK + "/leaflet": partial(_part, find_public, "/leaflet", HTML, Views.leaflet),
     "/s/{short:str}": _sign,
+    "/S/{short:str}": _sign,
 }
 
 HANDLERS = [

@@ -80,6 +80,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("epoch", name="pk_server"),
     )
     op.create_table(
+        "walk_names",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_walk_names"),
+    )
+    op.create_table(
         "invitation_codes",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("code_hash", sa.Text(), nullable=False),
