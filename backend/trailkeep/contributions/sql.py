@@ -1,11 +1,11 @@
 from sqlalchemy import Text, bindparam, delete, func, insert, select, update
 
+from trailkeep.publishing.sql import public_routes
 from trailkeep.storage.expressions import among
 from trailkeep.storage.schema import (
     contributions,
     publications,
     removed_contributions,
-    resources,
     votes,
 )
 from trailkeep.storage.statements import Query, Row, Scalar, Statement, columns, given, matching
@@ -22,12 +22,7 @@ class PublicWalk(Row, frozen=True):
     card: str
 
 
-_public_routes = (
-    select(publications.c.route_id)
-    .join_from(publications, resources)
-    .where(publications.c.live.is_not(None), resources.c.trashed_at.is_(None))
-)
-_public_walks = _public_routes.with_only_columns(*columns(publications, PublicWalk))
+_public_walks = public_routes.with_only_columns(*columns(publications, PublicWalk))
 _is_approved = _c.review == "approved"
 
 WALK = Query(PublicWalk, _public_walks.where(matching(publications, "route_id")))
@@ -102,7 +97,7 @@ _marks = select(
 _category, _route_id = bindparam("category", type_=Text), bindparam("route_id", type_=Text)
 # An empty parameter lets everything through.
 _chosen = ((_category == "") | (_c.category == _category), (_route_id == "") | (_c.route_id == _route_id))
-_in_view = (_c.route_id.is_(None) | _c.route_id.in_(_public_routes), *_chosen)
+_in_view = (_c.route_id.is_(None) | _c.route_id.in_(public_routes), *_chosen)
 _public = (_is_approved, *_in_view)
 _page = select(_c.id).limit(bindparam("most")).offset(bindparam("skip"))
 _count = select(func.count()).select_from(contributions)

@@ -35,6 +35,11 @@ _standing = (
     .where(resources.c.trashed_at.is_(None))
 )
 _update_publication = update(publications).where(matching(publications, "route_id"))
+public_routes = (
+    select(publications.c.route_id)
+    .join_from(publications, resources)
+    .where(publications.c.live.is_not(None), resources.c.trashed_at.is_(None))
+)
 
 STANDING = Query(Standing, _standing.where(matching(resources, "id")))
 STANDING_BY_NAME = Query(Standing, _standing.where(matching(publications, "name")))

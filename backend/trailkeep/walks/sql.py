@@ -1,7 +1,8 @@
 from sqlalchemy import func, select
 
+from trailkeep.publishing.sql import public_routes
 from trailkeep.storage.expressions import contains
-from trailkeep.storage.schema import erased_files, publications, resources, signs
+from trailkeep.storage.schema import erased_files, publications, signs
 from trailkeep.storage.statements import Query, Row, matching
 
 TERMS = [f"term_{place}" for place in range(6)]
@@ -21,11 +22,7 @@ class Entry(Row, frozen=True):
     card: str
 
 
-_public = (
-    select(publications.c.name)
-    .join_from(publications, resources)
-    .where(publications.c.live.is_not(None), resources.c.trashed_at.is_(None))
-)
+_public = public_routes.with_only_columns(publications.c.name)
 _erased = select(func.count()).where(erased_files.c.route_id == publications.c.route_id).scalar_subquery()
 _stamp = _public.add_columns(
     publications.c.live.label("edition"), publications.c.content, _erased.label("erased")

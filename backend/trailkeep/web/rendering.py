@@ -56,7 +56,7 @@ class Visit(Call):
         super().__init__(request)
         wish = request.query_params.get("lang") if request.scope["query_string"] else None
         self._chosen = cast(Language, wish) if wish in _LANGUAGES else None
-        self.address = request.scope["path"]
+        self.address = "/" + request.scope["path"].lstrip("/")  # With two slashes, a link would name a host.
         self.is_form = request.method == "POST"
         self.typed: dict[str, str] = {}  # The form that was sent, for showing it again.
         self.problem: ProblemDetails | None = None

@@ -126,9 +126,10 @@ async def test_a_sign_takes_any_case_survives_editions_and_leads_to_the_walk_onc
     visitor, (kept, gone) = server.visitor(), walk.signs
     for typed in (f"/s/{gone[3:].upper()}", gone.upper()):
         assert "Wehr" in words(await visitor.get(typed))
-    for mistyped in (gone.replace("/s/", "/s"), gone.replace("/s/", "/5/")):
+    for mistyped in (gone.replace("/s/", "/s"), gone.replace("/s/", "/%2F5/")):
         page = await visitor.get(mistyped, headers={"Accept": "text/html", "Accept-Language": "de"})
         assert "Alle Rundgänge zeigen" in words(page, 404)
+        assert 'href="//' not in page.text
     ok(await owner.post(f"{walk.route}/next_edition"), 204)
     await owner.edit(walk.stations[0], title="Neue Brücke")
     ok(await owner.delete(walk.stations[1], headers=await owner.lock(walk.stations[1])))
