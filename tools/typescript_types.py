@@ -8,7 +8,7 @@ from msgspec import inspect
 from trailkeep_core.contributions import Own
 from trailkeep_core.problems import ProblemDetails
 from trailkeep_core.shapes import Point
-from trailkeep_device.commands import COMMANDS, arguments_of
+from trailkeep_device.commands import arguments_of, load
 from trailkeep_device.ports import Batch, Request, Response
 
 TARGET = Path(__file__).parent.parent / "pwa/src/generated/device.ts"
@@ -64,7 +64,7 @@ def main() -> None:
     commands = [
         f"  {name}: {{ takes: {declarations.fields(inspect.type_info(arguments_of(name)), True)};"
         f" gives: {declarations.name(inspect.type_info(command.__annotations__['return']))} }};"
-        for name, command in COMMANDS.items()
+        for name, command in load().items()
     ]
     interfaces = [
         f"export interface {name} {fields}" for name, fields in sorted(declarations.structs.items())

@@ -8,7 +8,7 @@ from trailkeep.access import receipts
 from trailkeep.backups import epochs
 from trailkeep.routes import files, stations
 from trailkeep_core.problems import Problem
-from trailkeep_device import commands, copies, operations, restores, sending
+from trailkeep_device import catching_up, commands, copies, operations, restores, sending
 from trailkeep_device.changes import Change
 from trailkeep_device.delivery import Delivery
 from trailkeep_device.records import Transaction
@@ -109,10 +109,10 @@ def input_is_called_kept_although_storage_refused_it(patch):
 @breaks("sent unasked")
 def catching_up_sends(patch):
     async def catch_up_and_send(device):
-        await commands.catch_up(device)
+        await catching_up.catch_up(device)
         await sending.send(device)
 
-    patch.setitem(commands.COMMANDS, "catch_up", catch_up_and_send)
+    patch.setitem(commands.load(), "catch_up", catch_up_and_send)
 
 
 @breaks("came back")

@@ -228,3 +228,6 @@ async def _compare(tx: Transaction, change_id: str) -> Comparison:
             if isinstance(side, StationContent)
         },
     )
+
+
+COMMANDS = (compare, keep_picks, choose, discard, keep_as_new_station, copy_to_draft)

@@ -183,3 +183,6 @@ async def _queue_new(
     )
     await tx.put(OUTBOX, change.id, change)
     return change.id
+
+
+COMMANDS = (create_draft, delete_route, cargo, add_stations)

@@ -94,3 +94,6 @@ def _name(route: Reading) -> str:
     from trailkeep_core.formats.bundle import file_name
 
     return file_name(route.title) or "Route"
+
+
+COMMANDS = (plan_export, export_route, export_bundle)

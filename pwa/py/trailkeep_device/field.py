@@ -117,3 +117,6 @@ async def _files(tx: Transaction, route_id: str, found: Found) -> list[MediaFile
         readiness.media_file(found, sha256, kind, here=sha256 in here, on_server=sha256 in on_server)
         for sha256, kind in kinds.items()
     ]
+
+
+COMMANDS = (check_readiness, fetch_route, plan_map)

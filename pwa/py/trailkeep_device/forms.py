@@ -255,3 +255,17 @@ async def _reserve(device: Device, change: Change, wish: LockRequest) -> None:
     except Problem as problem:
         if problem.code in ("locked", "send_under_way", "forbidden"):
             raise
+
+
+COMMANDS = (
+    open_form,
+    new_station,
+    edit,
+    close_form,
+    get_changes,
+    rank_for,
+    report_activity,
+    announce_editing,
+    begin_take,
+    resume_form,
+)

@@ -124,3 +124,19 @@ async def _arrive(device: Device, joined: Joined) -> str | None:
         await copies.refresh(device, joined.route_id)
     await people.remember(device, knock_id=None if joined.route_id else joined.knock_id)
     return joined.route_id
+
+
+COMMANDS = (
+    start_group,
+    set_code,
+    group,
+    close_group,
+    remove_member,
+    set_editing,
+    report_unsent,
+    answer_door,
+    read_code,
+    join,
+    ask_door,
+    leave_door,
+)

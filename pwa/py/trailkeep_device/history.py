@@ -48,3 +48,6 @@ async def _page(device: Device, path: str, before: int | None) -> Page:
         earlier = (v.content for v in history.versions if v.version < version.version and v.kind == "saved")
         entries.append(Entry(**asdict(version), fields=differing(version.content, next(earlier, None))))
     return Page(entries, history.more_before)
+
+
+COMMANDS = (versions, removed_stations, fetch_path_of, bring_back)

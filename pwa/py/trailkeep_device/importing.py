@@ -205,3 +205,14 @@ def _station(point: Point, number: int, rank: str, files: dict[str, str]) -> Sta
         problem.details.facts["station"] = title
         raise
     return station
+
+
+COMMANDS = (
+    archive_rules,
+    check_route_file,
+    preview_route_file,
+    keep_imported_file,
+    import_preview,
+    new_points,
+    add_points,
+)

@@ -70,3 +70,6 @@ async def set_profile(device: Device, name: str, colour: Colour) -> None:
 
 async def remember(device: Device, **fields: Any) -> None:
     await device.records.run(update_profile, fields)
+
+
+COMMANDS = (set_profile,)

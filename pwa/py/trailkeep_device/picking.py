@@ -14,3 +14,6 @@ async def check_media(
 
 async def check_heic(device: Device, size: int, boxes: list[list[int]]) -> int | None:
     return media.check_heic(size, list(map(bytes, boxes)))
+
+
+COMMANDS = (check_media, check_heic)

@@ -155,3 +155,6 @@ async def _put_change(
     await tx.put(OUTBOX, change_id, change)
     for take_id, file in takes.items():
         await add_take(tx, device, change_id, take_id, file)
+
+
+COMMANDS = (unkept_records, check_rescue, keep_rescued_file, open_rescue)

@@ -201,3 +201,6 @@ async def _plan_suggestions(tx: Transaction, ids: list[str] | None) -> tuple[lis
     wanted = [each for each in (await tx.all(SUGGESTIONS)).values() if ids is None or each.id in ids]
     sizes = await tx.all(FILES)
     return sorted(wanted, key=lambda s: s.edited_at), sum(sizes.get(s.write.photo or "", 0) for s in wanted)
+
+
+COMMANDS = (send, stop_sending)

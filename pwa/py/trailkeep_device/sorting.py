@@ -67,3 +67,6 @@ async def _changes(
         and s.content.title != f"Station {number}"
     }
     return moved, titles
+
+
+COMMANDS = (plan_sorting, sort_stations)

@@ -86,3 +86,6 @@ async def _points(device: Device, route_id: str, path: PathSummary | None) -> Pa
     if points is None:
         raise Problem("storage_failed")
     return points
+
+
+COMMANDS = (draw_path, elevation, begin_walk, walk_step, end_walk, interrupted_walk)

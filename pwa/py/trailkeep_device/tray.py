@@ -137,3 +137,6 @@ def _with(station: StationContent, items: list[TrayItem]) -> StationContent:
     if len(station.files()) > limits.FILES_PER_STATION:
         raise Problem("too_many_files", limit=limits.FILES_PER_STATION, station=station.title)
     return station
+
+
+COMMANDS = (add_to_tray, remove_from_tray, move_tray_to_draft, place_files)

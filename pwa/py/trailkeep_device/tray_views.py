@@ -60,3 +60,6 @@ async def tray(device: Device, route_id: str, by: Literal["place", "time"]) -> l
             TrayGroup([items[shot.key] for shot in group], group[0].at, group[-1].at, position, nearby)
         )
     return groups
+
+
+COMMANDS = (tray, trays)

@@ -42,3 +42,6 @@ async def _drop_if_idle(tx: Transaction, change_id: str) -> None:
     change = await tx.get(OUTBOX, change_id)
     if change and not (change.unsent or change.lock or change.takes):
         await tx.delete(OUTBOX, change_id)
+
+
+COMMANDS = (tidy, sweep_files)

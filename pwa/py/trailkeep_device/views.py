@@ -390,3 +390,6 @@ async def _change_view(tx: Transaction, change: Change) -> ChangeView:
         edited_at=change.edited_at or 0,
         obstacle=await _obstacle(tx, change),
     )
+
+
+COMMANDS = (status, routes, route, station, outbox, form_state)
