@@ -52,7 +52,7 @@ class Export(Struct, frozen=True):
     database: Database
     choice: Choice
     origin: str
-    language: Language  # Of the categories, and of the spreadsheet that opens the CSV.
+    language: Language  # Of the categories and walks, and of the spreadsheet that opens the CSV.
 
     async def ids(self) -> list[str]:
         """Comes first, while a refusal can still be sent."""
@@ -111,7 +111,7 @@ class Export(Struct, frozen=True):
                     **asdict(each.votes),
                     edited_by_moderator=each.corrected,
                     created=f"{datetime.fromtimestamp(each.created_at, UTC):%Y-%m-%dT%H:%M:%SZ}",
-                    walk=each.walk_title,
+                    walk=(each.walk_titles or {}).get(self.language),
                     photo=each.photo and f"{self.origin}/api/contributions/{each.id}/photos/{each.photo}",
                     url=f"{self.origin}/contributions/{each.id}",
                 ),

@@ -14,13 +14,14 @@ from trailkeep.storage.transaction import Transaction
 from trailkeep_core.contributions import Contribution, News, Participation, Review
 
 WALKS_ON_OFFER = 200
+Titles = dict[str, dict[str, str]]  # By a walk's name, then by language.
 
 
 class Board(Struct, frozen=True, kw_only=True):
     terms: Participation
     found: Paged[Contribution]
     own: list[Contribution]
-    walks: list[tuple[str, str]]  # Names and titles.
+    walks: Titles
     latest: list[News]
 
 
@@ -77,9 +78,9 @@ def find_walk(tx: Transaction, name: str) -> Walk | None:
     return public_walk(tx, name) if tx.row(sql.WALK_BY_NAME, name=name) else None
 
 
-def walks_on_offer(tx: Transaction) -> list[tuple[str, str]]:
+def walks_on_offer(tx: Transaction) -> Titles:
     return _titled(tx.rows(sql.FIRST_WALKS, most=WALKS_ON_OFFER))
 
 
-def _titled(walks: list[sql.PublicWalk]) -> list[tuple[str, str]]:
-    return sorted({walk.name: reading.title_of(walk) for walk in walks}.items())
+def _titled(walks: list[sql.PublicWalk]) -> Titles:
+    return {walk.name: reading.titles_of(walk) for walk in sorted(walks, key=lambda walk: walk.name)}

@@ -1,6 +1,7 @@
 """Who sees which contribution, and as what. Nothing that is shown says who made it, except ``mine``."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec import Raw, Struct, json
 
@@ -15,6 +16,8 @@ from trailkeep.storage.transaction import Transaction
 from trailkeep_core.contributions import Contribution, Mark, Own, Vote
 from trailkeep_core.problems import Problem
 from trailkeep_core.shapes import Shape
+from trailkeep_core.translations import in_language
+from trailkeep_core.wire import Language
 
 MOST_OWN = 500
 _SHAPE = json.Decoder(Shape)
@@ -97,7 +100,7 @@ def shown(tx: Transaction, user: User | None, rows: Sequence[sql.Stored]) -> lis
     my_votes = {cast.contribution_id: cast.vote for cast in casts}
     route_ids = {row.route_id for row in rows if row.route_id}
     names = {each: tx.value(sql.WALK_NAME, route_id=each) for each in route_ids}
-    titles = {each: title_of(walk) for each in route_ids for walk in tx.rows(sql.WALK, route_id=each)}
+    titles = {each: titles_of(walk) for each in route_ids for walk in tx.rows(sql.WALK, route_id=each)}
     return [
         Contribution(
             id=row.id,
@@ -109,7 +112,7 @@ def shown(tx: Transaction, user: User | None, rows: Sequence[sql.Stored]) -> lis
             name=row.name,
             photo=row.photo,
             walk=names.get(row.route_id or ""),
-            walk_title=titles.get(row.route_id or ""),
+            walk_titles=titles.get(row.route_id or ""),
             created_at=row.created_at,
             review=row.review,
             reason=row.reason,
@@ -124,5 +127,6 @@ def shown(tx: Transaction, user: User | None, rows: Sequence[sql.Stored]) -> lis
     ]
 
 
-def title_of(walk: sql.PublicWalk) -> str:
-    return json.decode(walk.card, type=Card).content.title
+def titles_of(walk: sql.PublicWalk) -> dict[str, str]:
+    content = json.decode(walk.card, type=Card).content
+    return {language: in_language(content, language).content.title for language in get_args(Language)}

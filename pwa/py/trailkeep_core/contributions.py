@@ -86,7 +86,7 @@ class Contribution(Answer, frozen=True, kw_only=True):
     name: str  # As the author typed it. It says nothing about who they are.
     photo: str | None
     walk: str | None
-    walk_title: str | None
+    walk_titles: dict[str, str] | None  # In each language of the interface, while the walk is public.
     created_at: float
     review: Review
     reason: str  # Why it was rejected.

@@ -229,7 +229,8 @@ async def test_pages_keep_the_language_set_no_cookie_and_have_nothing_inline(ser
         assert "Datenschutz" in words(answer)
         assert "set-cookie" not in answer.headers
         assert "default-src 'self'" in answer.headers["content-security-policy"]
-        assert not re.search(r"<script|<style| style=| on\w+=", answer.text)
+        assert not re.search(r"<script(?![^>]* src=)|<style| style=| on\w+=", answer.text)
+        assert ("/leaving-" in answer.text) == path.startswith("/admin")
         links = re.findall('(?:href|method="post" action)="(/(?:admin|privacy|imprint)[^"]*)"', answer.text)
         assert [link for link in links if "lang=de" not in link] == [f"{path}?lang=en"]
     assert "Datenschutz" in words(

@@ -162,3 +162,15 @@ async def test_the_list_is_sorted_by_votes_or_by_date(server, owner, staff):
     for order, titles in (("votes", "Beliebt Frisch Unbeliebt"), ("date", "Frisch Unbeliebt Beliebt")):
         page = await server.visitor().get("/map", params={"sort": order})
         assert re.findall(r'<b dir="auto">(\w+)</b>', page.text) == titles.split()
+
+
+async def test_a_walk_is_named_in_the_readers_language(server, owner, staff):
+    route = await owner.new_route(
+        title="Mill walk", language="en", translations={"de": {"title": "Mühlenweg"}}
+    )
+    await owner.new_station(route, position=[8.25, 50.5])
+    walk = await publish(server, owner, route)
+    page = (await approve(staff, await contribute(owner, walk=walk))).removeprefix("/api")
+    for path, chosen in ((page, ""), ("/map", walk), (NEW, walk), (NEW, ""), ("/api/contributions.csv", "")):
+        for language, title in (("en", "Mill walk"), ("de", "Mühlenweg")):
+            assert title in (await owner.get(path, params={"lang": language, "walk": chosen})).text, path

@@ -15,6 +15,7 @@ from trailkeep.web.rendering import Visit
 from trailkeep_core.contributions import VoteWrite
 from trailkeep_core.problems import Problem
 from trailkeep_core.shapes import vertices
+from trailkeep_core.translations import in_language
 
 NEW, ONE = "/contributions/new", "/contributions/{contribution_id:str}"
 
@@ -43,11 +44,13 @@ async def show_new(visit: Visit) -> Answer:
     walk = await read(lambda tx: listing.find_walk(tx, name))
     if name and not walk and not visit.is_form:
         raise Problem("not_found")
+    offered = {} if walk else await read(listing.walks_on_offer)
     return await visit.render(
         "contributions/new.jinja",
         terms=terms,
         walk=walk,
-        walks=[] if walk else await read(listing.walks_on_offer),
+        walks=[(name, titles[visit.language]) for name, titles in offered.items()],
+        title=walk and in_language(walk.content, visit.language).content.title,
         nonce=visit.typed.get("nonce") or uuid4(),
     )
 

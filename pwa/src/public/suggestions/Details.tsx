@@ -45,9 +45,9 @@ export function Details({ contribution, onChange }: Props) {
         </span>
       )}
       {contribution.description && <p class="prose">{contribution.description}</p>}
-      {contribution.walk_title && !walk && (
+      {contribution.walk_titles && !walk && (
         <a href={`/walks/${contribution.walk}`}>
-          {t("suggestions.on_walk", { title: contribution.walk_title })}
+          {t("suggestions.on_walk", { title: contribution.walk_titles[language] ?? "" })}
         </a>
       )}
       {contribution.reply && (

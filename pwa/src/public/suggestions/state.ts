@@ -80,7 +80,7 @@ export const looks = computed(() => {
 
 /** One on a walk is public only while that walk is, and only then is the walk's title told. */
 export const isPublic = (one: Contribution) =>
-  one.review === "approved" && Boolean(!one.walk || one.walk_title);
+  one.review === "approved" && Boolean(!one.walk || one.walk_titles);
 
 export function figureFor({ id, geometry, category, status, votes, title, review }: Contribution): Figure {
   const [likes, dislikes] = [
