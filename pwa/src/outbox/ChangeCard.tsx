@@ -1,4 +1,4 @@
-import { CopyPlus, GitCompareArrows, Pencil, Plus, Send, Trash2, Users } from "lucide-preact";
+import { CopyPlus, GitCompareArrows, Pencil, Plus, Send, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { call } from "../device/client";
 import { useQuery } from "../device/queries";
@@ -12,6 +12,7 @@ import { age } from "../shell/units";
 import { partName } from "../translations/languages";
 import { Translations } from "../translations/Translations";
 import { Dialog } from "../ui/Dialog";
+import { DiscardButton } from "../ui/DiscardButton";
 import { Notice, ProblemNotice } from "../ui/Notice";
 import { confirm } from "../ui/questions";
 import { complain, toast } from "../ui/toasts";
@@ -118,10 +119,7 @@ export function ChangeCard({ change, sending }: { change: ChangeView; sending: b
             {t("edit")}
           </a>
         )}
-        <button type="button" class="plain destroys" disabled={busy} onClick={() => action.run(discard)}>
-          <Trash2 />
-          {t("discard")}
-        </button>
+        <DiscardButton disabled={busy} onClick={() => action.run(discard)} />
       </div>
       {copying && <CopyDialog change={change} onClose={() => setCopying(false)} />}
     </li>

@@ -1,10 +1,11 @@
-import { Pencil, Send, Trash2 } from "lucide-preact";
+import { Pencil, Send } from "lucide-preact";
 import { call, Problem } from "../device/client";
 import { online } from "../device/signal";
 import type { Suggestion } from "../generated/device";
 import { explain, t } from "../shell/language";
 import { links } from "../shell/navigation";
 import { age } from "../shell/units";
+import { DiscardButton } from "../ui/DiscardButton";
 import { Notice, ProblemNotice } from "../ui/Notice";
 import { confirm } from "../ui/questions";
 import { toast } from "../ui/toasts";
@@ -49,10 +50,7 @@ export function SuggestionCard({ suggestion, sending }: { suggestion: Suggestion
           <Pencil />
           {t("edit")}
         </a>
-        <button type="button" class="plain destroys" disabled={busy} onClick={() => action.run(discard)}>
-          <Trash2 />
-          {t("discard")}
-        </button>
+        <DiscardButton disabled={busy} onClick={() => action.run(discard)} />
       </div>
     </li>
   );
