@@ -81,7 +81,9 @@ def test_a_zip_goes_in_and_out_whole_with_no_server(arrive):
     person.import_route(files.file("again", archive))
     assert unpacked(export(person, "ZIP")) == first
     assert "[01 Mühle/recording-1.wav]\nEs\n\nklappert 🎵" in first.pop("route.txt").decode()
-    assert json.loads(first.pop("route.geojson")) == json.loads(original.pop("route.geojson"))
+    assert json.loads(first.pop("route.geojson")) == json.loads(original.pop("route.geojson")) | {
+        "language": "en"
+    }
     assert first == original
 
     person.use_tool("Export")
