@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailkeep_core.content import Content, RouteContent, StationContent, differing
-from trailkeep_core.editing import HINDRANCES, Editing, Stage, hindrance
+from trailkeep_core.editing import Editing, Stage
 from trailkeep_core.geometry import PathSummary, Position
-from trailkeep_core.problems import Code, Problem, ProblemDetails
+from trailkeep_core.problems import Problem, ProblemDetails
 from trailkeep_core.translations import in_language, is_complete
 from trailkeep_core.wire import Person, Publication, Role, Stamp
+from trailkeep_device import obstacles
 from trailkeep_device.changes import Change
 from trailkeep_device.device import Device, Progress
 from trailkeep_device.locks import lock_path
@@ -23,13 +24,9 @@ from trailkeep_device.tables import (
     Profile,
     StoredRoute,
     changes_of,
-    current_content,
     profile,
     stations_of,
 )
-
-# These refusals stand only while the copy of the route bears them out.
-_KNOWN_FROM_THE_COPY = ("stale", "access_lost", "restored", "forbidden", *HINDRANCES)
 
 
 class Status(Struct, frozen=True):
@@ -142,7 +139,7 @@ async def status(device: Device) -> Status:
         changes, routes = (await tx.all(OUTBOX)).values(), await tx.all(ROUTES)
         unsent = [change for change in changes if change.unsent]
         drafts = {route.id for route in routes.values() if route.local}
-        sendable = sum([not await _barrier(tx, change) for change in unsent])
+        sendable = sum([not await obstacles.barrier(tx, change) for change in unsent])
         suggestions = len(await tx.all(SUGGESTIONS))
         return Status(
             device.server.reachable,
@@ -213,7 +210,7 @@ async def outbox(device: Device) -> list[ChangeView]:
 async def form_state(device: Device, form_id: str) -> FormState:
     async def read(tx: Transaction) -> FormState:
         change = await tx.require(OUTBOX, form_id)
-        obstacle = await _obstacle(tx, change)
+        obstacle = await obstacles.before(tx, change)
         outdated_by = None
         if obstacle and obstacle.code == "stale":
             saved = await tx.get(stations_of(change.route_id), change.station_id or "")
@@ -275,14 +272,6 @@ def _refused_as_removed(change: Change) -> bool:
     return change.refusal is not None and change.refusal.code == "station_removed"
 
 
-def _hindrance(route: StoredRoute, own_station: bool) -> Code | None:
-    if route.head is None:
-        return None
-    if route.head.role == "viewer":
-        return "view_only"
-    return hindrance(route.head.stage, route.head.editing, is_owner=route.head.mine, own_station=own_station)
-
-
 async def route_card(tx: Transaction, route: StoredRoute, unsent: list[Change]) -> RouteCard:
     head, copy = route.head, await tx.get(ROUTES, route.copy_id or "")
     edited = (change.mine for change in reversed(unsent) if isinstance(change.mine, RouteContent))
@@ -297,8 +286,8 @@ async def route_card(tx: Transaction, route: StoredRoute, unsent: list[Change]) 
         role=head.role if head else "owner",
         offered=bool(head and head.offered and not route.lost),
         lapses_at=head.lapses_at if head and head.mine and not route.lost else None,
-        can_edit=not route.lost and not _hindrance(route, own_station=True),
-        can_edit_all=not route.lost and not _hindrance(route, own_station=False),
+        can_edit=not route.lost and not obstacles.on_route(route, own_station=True),
+        can_edit_all=not route.lost and not obstacles.on_route(route, own_station=False),
         editing=head.editing if head else "everything",
         stage=head.stage if head and not route.lost else "draft",
         publication=head.publication if head and head.publication and not route.lost else Publication(),
@@ -342,39 +331,6 @@ def _station_card(station: StationView, editor: Person | None, languages: tuple[
     )
 
 
-async def _barrier(tx: Transaction, change: Change) -> Code | None:
-    """What only the route's owner can lift."""
-    route = await tx.require(ROUTES, change.route_id)
-    if route.lost:
-        return "access_lost"
-    if not _hindrance(route, own_station=False):
-        return None
-    saved = await tx.get(stations_of(route.id), change.station_id or "")
-    return _hindrance(route, own_station=saved.mine if saved else bool(change.station_id))
-
-
-async def _obstacle(tx: Transaction, change: Change) -> ProblemDetails | None:
-    """What is known to stand between this change and the server."""
-    route = await tx.require(ROUTES, change.route_id)
-    if route.local:
-        return None
-    if code := await _barrier(tx, change):
-        return ProblemDetails(code=code)
-    # An operation whose answer was lost may itself be what changed the server. Its replay will tell.
-    if change.frozen is None:
-        current = await current_content(tx, change.route_id, change.station_id)
-        if current is None and change.baseline and not change.removed:
-            return ProblemDetails(code="station_removed")
-        if current and not change.follows(current):
-            return ProblemDetails(code="stale")
-    refusal = change.refusal
-    if refusal is None or refusal.code in _KNOWN_FROM_THE_COPY:
-        return None
-    if refusal.lock_id and all(lock.lock_id != refusal.lock_id for lock in route.locks):
-        return None
-    return refusal
-
-
 async def _change_view(tx: Transaction, change: Change) -> ChangeView:
     mine = change.mine.normalised()
     return ChangeView(
@@ -388,7 +344,7 @@ async def _change_view(tx: Transaction, change: Change) -> ChangeView:
         walking=change.walking,
         fields=differing(mine, change.baseline),
         edited_at=change.edited_at or 0,
-        obstacle=await _obstacle(tx, change),
+        obstacle=await obstacles.before(tx, change),
     )
 
 
