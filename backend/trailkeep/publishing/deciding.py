@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from trailkeep.access import audit
 from trailkeep.access import rules as access_rules
 from trailkeep.access.staff import require_staff
+from trailkeep.groups.sql import PUT_BEHIND_DOOR
 from trailkeep.identity import addresses
 from trailkeep.identity.rules import Caller
 from trailkeep.identity.sql import USER_BY_EMAIL
 from trailkeep.mail import notices
 from trailkeep.publishing import catalogue, erasing, naming, sql, standing, submitting, walks
-from trailkeep.sharing import ownership
+from trailkeep.sharing import links, ownership
 from trailkeep.sharing.sql import RESOURCE
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.content import paragraphs
@@ -76,6 +77,8 @@ def give_new_owner(tx: Transaction, caller: Caller, edition_id: str, email: str)
         raise Problem("heir_unknown")
     if heir.id != route.owner_id:
         ownership.transfer(tx, tx.rows(RESOURCE, id=route.id)[0], heir.id, within_quota=False)
+        links.change_tokens(tx, route.id)  # The former owner knows these, and the code.
+        tx.run(PUT_BEHIND_DOOR, route_id=route.id)
         facts = {"log.new_owner": f"{heir.name} ({heir.email})"}
         audit.record(tx, actor, "walk_reassigned", _subject(tx, edition), facts)
 

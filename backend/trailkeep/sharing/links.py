@@ -73,6 +73,12 @@ def shown(tx: Transaction, link: sql.Link, origin: str) -> Link:
     return Link(link.role, url, link.ends_at)
 
 
+def change_tokens(tx: Transaction, resource_id: str) -> None:
+    """Shuts out someone who knows the links. Those who have come through them stay."""
+    for link in tx.rows(sql.LINKS, resource_id=resource_id):
+        _store(tx, replace(_new(tx, resource_id, link.role), ends_at=link.ends_at))
+
+
 def sweep(tx: Transaction) -> None:
     """Every check heeds an end date by itself. This tells the open windows, and frees their stations."""
     ended = tx.rows(sql.DROP_ENDED_GRANTS, now=tx.now)
@@ -89,13 +95,19 @@ def _put(tx: Transaction, access: Access, role: SharedRole, write: LinkWrite) ->
     if link is None or write.renew or (link.ends_at is not None and link.ends_at <= tx.now):
         _end_access(tx, resource_id, role)
     if link is None or write.renew:
-        link_id = str(uuid4())
-        link = sql.Link(
-            resource_id, role, link_id, tokens.token_hash(tokens.token_for(tx.space, link_id)), None
-        )
-    tx.run(sql.DROP_LINK, resource_id=resource_id, role=role)
-    tx.put(sql.ADD_LINK, replace(link, ends_at=ends_at))
+        link = _new(tx, resource_id, role)
+    _store(tx, replace(link, ends_at=ends_at))
     tx.run(sql.SET_GRANTS_END, resource_id=resource_id, source=_SOURCES[role], ends_at=ends_at)
+
+
+def _new(tx: Transaction, resource_id: str, role: SharedRole) -> sql.Link:
+    link_id = str(uuid4())
+    return sql.Link(resource_id, role, link_id, tokens.token_hash(tokens.token_for(tx.space, link_id)), None)
+
+
+def _store(tx: Transaction, link: sql.Link) -> None:
+    tx.run(sql.DROP_LINK, resource_id=link.resource_id, role=link.role)
+    tx.put(sql.ADD_LINK, link)
 
 
 def _end_access(tx: Transaction, resource_id: str, role: SharedRole) -> None:

@@ -231,7 +231,14 @@ async def test_only_an_admin_gives_a_published_route_a_new_owner(server, owner, 
     await decide(server, moderator, deciding.approve, edition, None)
     with pytest.raises(Problem, match="not_found"):
         await decide(server, moderator, deciding.give_new_owner, edition, "anna@example.org")
+    viewer, token = await server.viewer(owner, route), await owner.link(route, "viewer")
+    ok(await owner.choose(route))
     await decide(server, admin, deciding.give_new_owner, edition, "Anna@example.org")
+    assert (refusal(await owner.redeem(token)), (await owner.join()).status_code) == (
+        (404, "link_wrong"),
+        202,
+    )
+    assert await viewer.role(route) == "viewer"
     assert (await anna.role(route), await owner.role(route)) == ("owner", None)
     await decide(server, moderator, deciding.withdraw, edition, "Weg gesperrt", None)
     assert (await public(server, "muehlenweg"), (await anna.read(route))["publication"]["withdrawn"]) == (
