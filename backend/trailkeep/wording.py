@@ -1,14 +1,16 @@
 """The server's own words, from the catalogues that it shares with the app."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from msgspec import json
 
 from trailkeep_core.wire import Language
 
-_PREFERENCE = re.compile(r"(?:^|,) *(en|de)(?:-[\w-]*)? *(?:; *q=([01](?:\.\d*)?))? *(?=,|$)")
+LANGUAGE_TAG = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,8}")
+_WISH = re.compile(rf"(?:^|,) *({LANGUAGE_TAG.pattern}) *(?:; *q=([01](?:\.\d*)?))? *(?=,|$)")
+_HEADER_CHARACTERS = 300
 
 
 @cache
@@ -21,7 +23,17 @@ def catalogue(name: str, language: Language) -> dict[str, str]:
     return messages
 
 
+def accepted_languages(accept_language: str) -> tuple[str, ...]:
+    """In lower case, the dearest first."""
+    return _accepted(accept_language[:_HEADER_CHARACTERS])
+
+
 def preferred_language(accept_language: str) -> Language:
-    wishes = [(float(weight or 1), tag) for tag, weight in _PREFERENCE.findall(accept_language.lower())]
-    weight, tag = max(wishes, key=lambda wish: wish[0], default=(0, "en"))
-    return "de" if weight and tag == "de" else "en"
+    wished = (tag.partition("-")[0] for tag in accepted_languages(accept_language))
+    return "de" if next((tag for tag in wished if tag in ("en", "de")), None) == "de" else "en"
+
+
+@lru_cache(1024)
+def _accepted(header: str) -> tuple[str, ...]:
+    weighed = [(float(weight or 1), tag) for tag, weight in _WISH.findall(header.lower())]
+    return tuple(tag for weight, tag in sorted(weighed, key=lambda wish: -wish[0]) if weight)

@@ -20,7 +20,7 @@ from trailkeep.storage.blocks import in_blocks
 from trailkeep.storage.database import Database
 from trailkeep.storage.files import FileStore
 from trailkeep_core.formats import bundle
-from trailkeep_core.formats.reading import Attachment, Point, Reading
+from trailkeep_core.formats.reading import Reading
 from trailkeep_core.formats.writing import write_geojson
 from trailkeep_core.media import MediaKind
 from trailkeep_core.problems import Problem
@@ -103,7 +103,7 @@ class Export:
             places |= {sha256: f"route.zip/{name}" for name, sha256 in inside.items()}
         for sha256, source in sources.items():
             if not places[sha256]:
-                places[sha256] = name = f"history/files/{sha256}{_ending(source)}"
+                places[sha256] = name = f"history/files/{sha256}{bundle.ending(source.kind, source.head)}"
                 yield name, source.path
         yield "about.json", (owned.about if owned else {"id": route_id}) | {"files": places}
 
@@ -130,13 +130,6 @@ def _route_zip(reading: Reading, sources: dict[str, _Source]) -> tuple[ZipStream
     for name, sha256 in inside.items():
         archive.add_path(sources[sha256].path, name)
     return archive, inside
-
-
-def _ending(source: _Source) -> str:
-    """The one that it would have in a route's ZIP."""
-    alone = Point(None, "", None, attachments=(Attachment(source.kind, "it"),))
-    [name] = bundle.laid_out(Reading(None, "", [alone], []), {"it": source.head})[1]
-    return Path(name).suffix
 
 
 def _head(path: Path) -> bytes:

@@ -12,7 +12,6 @@ from trailkeep.storage.schema import (
     knocks,
     links,
     memberships,
-    merges,
     organisations,
     resources,
     sessions,
@@ -132,7 +131,6 @@ PROFILE = Query(
     .outerjoin_from(users, organisations)
     .where(matching(users, "id")),
 )
-FORMER_IDS = Scalar(str, select(merges.c.guest_id).where(matching(merges, "user_id")))
 SESSIONS = _where(Session, sessions, "user_id")
 MEMBERSHIPS = Query(
     Membership,

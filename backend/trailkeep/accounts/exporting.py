@@ -11,6 +11,7 @@ from trailkeep.allowances.rates import Rate
 from trailkeep.identity import rules as identity
 from trailkeep.identity.directory import Directory
 from trailkeep.identity.rules import Caller
+from trailkeep.identity.sql import MERGED
 from trailkeep.routes import sql as routes_sql
 from trailkeep.storage.expressions import packed
 from trailkeep.storage.statements import Query
@@ -125,7 +126,7 @@ def path_points(tx: Transaction, caller: Caller, route_id: str, sha256: str) -> 
 
 def _own_ids(tx: Transaction, caller: Caller) -> list[str]:
     user_id = identity.require(tx, caller).id
-    return [user_id, *tx.values(sql.FORMER_IDS, user_id=user_id)]
+    return [user_id, *tx.values(MERGED, user_id=user_id)]
 
 
 def _records(tx: Transaction, query: Query[Any], **parameters: str) -> list[Record]:

@@ -7,7 +7,7 @@ from trailkeep.accounts import merging, sessions
 from trailkeep.identity import rules as identity
 from trailkeep.identity import tokens, users
 from trailkeep.identity.rules import Browser, Caller
-from trailkeep.identity.sql import USER_BY_RECOVERY_KEY
+from trailkeep.identity.sql import USER_BY_RECOVERY_KEY, User
 from trailkeep.storage.transaction import Transaction
 from trailkeep_core.accounts import SignedIn
 from trailkeep_core.problems import Problem
@@ -17,6 +17,11 @@ def make_key(tx: Transaction, caller: Caller) -> str:
     guest = identity.require_locked(tx, caller)
     if guest.role != "guest":
         raise Problem("guests_only")
+    return give_key(tx, guest)
+
+
+def give_key(tx: Transaction, guest: User) -> str:
+    """The guest has to be locked."""
     key = tokens.new_key(6)
     users.store(tx, replace(guest, recovery_hash=tokens.key_hash(key)))
     return key

@@ -3,14 +3,12 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from trailkeep.access import audit
 from trailkeep.access.audit import SHELL
-from trailkeep.accounts import tickets
+from trailkeep.accounts import recovery, tickets
 from trailkeep.admin import organisations, people, sql
 from trailkeep.admin.authority import require_admin
-from trailkeep.identity import addresses, tokens, users
+from trailkeep.identity import addresses, users
 from trailkeep.settings import SetupError
 from trailkeep.storage.transaction import Transaction
 
@@ -48,8 +46,7 @@ def sign_in_link(tx: Transaction, flags: Namespace) -> list[str]:
     audit.record(tx, actor, "link_issued", user.subject)
     if user.email:
         return [tickets.url(tx, tickets.issue(tx, "sign_in", user.email), flags.origin)]
-    key = tokens.new_key(6)
-    users.store(tx, replace(users.locked(tx, user.id), recovery_hash=tokens.key_hash(key)))
+    key = recovery.give_key(tx, users.locked(tx, user.id))
     return [f"{flags.origin}/#/recover/{key}"]
 
 

@@ -9,7 +9,6 @@ from trailkeep.identity import rules as identity
 from trailkeep.identity.rules import Caller
 from trailkeep.mail import notices
 from trailkeep.storage.transaction import Transaction
-from trailkeep_core.content import paragraphs
 from trailkeep_core.contributions import (
     Contribution,
     ContributionWrite,
@@ -18,7 +17,7 @@ from trailkeep_core.contributions import (
     checked_text,
 )
 from trailkeep_core.problems import Problem
-from trailkeep_core.publishing import REASON_CHARACTERS
+from trailkeep_core.publishing import checked_reason
 
 
 def count_waiting(tx: Transaction) -> int:
@@ -31,9 +30,7 @@ def review(
     actor, row = _begin(tx, caller, contribution_id)
     if write.revision != row.revision:
         raise Problem("contribution_changed")
-    reason = paragraphs(write.reason) if write.review == "rejected" else ""
-    if write.review == "rejected" and not 1 <= len(reason) <= REASON_CHARACTERS:
-        raise Problem("reason_invalid", limit=REASON_CHARACTERS)
+    reason = checked_reason(write.reason) if write.review == "rejected" else ""
     if (row.review, row.reason) != (write.review, reason):
         tx.put(sql.SET, replace(row, review=write.review, reason=reason, changed_at=tx.now))
         deed, facts = f"contribution_{write.review}", {"contribution.reason": reason} if reason else {}

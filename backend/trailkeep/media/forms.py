@@ -12,6 +12,7 @@ from trailkeep.media import photos, sound
 from trailkeep.media.sql import Kind
 from trailkeep.storage.files import FileStore
 from trailkeep_core import limits
+from trailkeep_core.problems import Problem
 
 
 class Form(Struct, frozen=True):
@@ -58,3 +59,15 @@ async def obtain(files: FileStore, route_id: str, sha256: str, form: Form) -> tu
         return target, (await asyncio.to_thread(target.stat)).st_size
     except FileNotFoundError:
         return target, await asyncio.get_running_loop().run_in_executor(form.workers, derive)
+
+
+async def obtain_if_readable(
+    files: FileStore, route_id: str, sha256: str, form: Form
+) -> tuple[Path, int] | None:
+    """None for a file that cannot be decoded. A walk's live pages lack that one too."""
+    try:
+        return await obtain(files, route_id, sha256, form)
+    except Problem as problem:
+        if problem.code == "server_full":
+            raise
+        return None

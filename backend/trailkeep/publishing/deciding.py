@@ -14,9 +14,8 @@ from trailkeep.publishing import catalogue, erasing, naming, sql, standing, subm
 from trailkeep.sharing import links, ownership
 from trailkeep.sharing.sql import RESOURCE
 from trailkeep.storage.transaction import Transaction
-from trailkeep_core.content import paragraphs
 from trailkeep_core.problems import Problem
-from trailkeep_core.publishing import REASON_CHARACTERS
+from trailkeep_core.publishing import checked_reason
 
 
 def approve(tx: Transaction, caller: Caller, edition_id: str, origin: str | None) -> None:
@@ -81,13 +80,6 @@ def give_new_owner(tx: Transaction, caller: Caller, edition_id: str, email: str)
         tx.run(PUT_BEHIND_DOOR, route_id=route.id)
         facts = {"log.new_owner": f"{heir.name} ({heir.email})"}
         audit.record(tx, actor, "walk_reassigned", _subject(tx, edition), facts)
-
-
-def checked_reason(typed: str) -> str:
-    reason = paragraphs(typed)
-    if not 0 < len(reason) <= REASON_CHARACTERS:
-        raise Problem("reason_invalid", limit=REASON_CHARACTERS)
-    return reason
 
 
 def _reach(

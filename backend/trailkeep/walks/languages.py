@@ -1,26 +1,17 @@
 """Which language a visitor gets, and what it calls itself."""
 
-import re
 from contextlib import suppress
 from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
 
-TAG = re.compile("[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,8}")
-_WISH = re.compile(rf"(?:^|,) *({TAG.pattern}) *(?:; *q=([01](?:\.\d*)?))? *(?=,|$)")
-_HEADER_CHARACTERS = 300
+from trailkeep.wording import accepted_languages
 
 
 def wishes(chosen: str, accept_language: str) -> tuple[str, ...]:
     """In lower case, the dearest first."""
-    accepted = _accepted(accept_language[:_HEADER_CHARACTERS])
+    accepted = accepted_languages(accept_language)
     return (chosen.lower(), *accepted) if chosen else accepted
-
-
-@lru_cache(1024)
-def _accepted(header: str) -> tuple[str, ...]:
-    weighed = [(float(weight or 1), tag) for tag, weight in _WISH.findall(header.lower())]
-    return tuple(tag for weight, tag in sorted(weighed, key=lambda wish: -wish[0]) if weight)
 
 
 @lru_cache(4096)

@@ -57,13 +57,8 @@ async def media_of(files: FileStore, route_id: str, walk: WalkData) -> list[List
     found = []
     for address in dict.fromkeys(sounds + photos):
         file, _, form = PurePosixPath(address).name.partition(".")
-        try:
-            _, length = await forms.obtain(files, route_id, file, _FORMS[form])
-        except Problem as problem:
-            if problem.details.code == "server_full":
-                raise
-        else:  # A file that cannot be decoded is missing with signal too.
-            found.append(Listed(address, length))
+        if served := await forms.obtain_if_readable(files, route_id, file, _FORMS[form]):
+            found.append(Listed(address, served[1]))
     return found
 
 

@@ -11,12 +11,17 @@ from trailkeep.storage.blocks import BLOCK
 from trailkeep.web.call import Answer, Call
 from trailkeep_core.problems import Problem
 
+_GZIP = re.compile(r"gzip(?! *; *q=0(\.0*)? *(,|$))")
 _RANGE = re.compile("bytes=([0-9]{0,18})-([0-9]{0,18})")
 
 
 def is_known(call: Call, etag: str) -> bool:
     known = call.header("if-none-match")
     return known is not None and (known == "*" or etag.removeprefix("W/") in known)
+
+
+def takes_gzip(call: Call) -> bool:
+    return bool(_GZIP.search(call.header("accept-encoding") or ""))
 
 
 def send_file(

@@ -1,5 +1,7 @@
 """The bodies of the HTTP API for publishing."""
 
+from trailkeep_core.content import paragraphs
+from trailkeep_core.problems import Problem
 from trailkeep_core.wire import Answer, Request
 
 CREDIT_CHARACTERS = 200
@@ -20,3 +22,10 @@ class CopiesWrite(Request, frozen=True):
 
 class Copied(Answer, frozen=True):
     route_id: str
+
+
+def checked_reason(typed: str) -> str:
+    reason = paragraphs(typed)
+    if not 0 < len(reason) <= REASON_CHARACTERS:
+        raise Problem("reason_invalid", limit=REASON_CHARACTERS)
+    return reason

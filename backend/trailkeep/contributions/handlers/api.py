@@ -8,7 +8,7 @@ from trailkeep.contributions.handlers.common import choice_of
 from trailkeep.identity import rules as identity
 from trailkeep.media import forms
 from trailkeep.web.call import Answer, Call
-from trailkeep.web.downloads import send_file
+from trailkeep.web.downloads import is_known, send_file, takes_gzip
 from trailkeep.web.endpoint import endpoint
 from trailkeep_core import limits
 from trailkeep_core.contributions import (
@@ -49,9 +49,9 @@ async def list_marks(call: Call) -> Answer:
     etag = f'W/"{sha256(body).hexdigest()[:32]}"'
     # A cache has to ask before each use, because a contribution can be taken down.
     headers = {"etag": etag, "cache-control": "no-cache", "vary": "accept-encoding"}
-    if etag in (call.header("if-none-match") or ""):
+    if is_known(call, etag):
         return call.empty(304, headers)
-    if "gzip" in (call.header("accept-encoding") or ""):
+    if takes_gzip(call):
         body, headers["content-encoding"] = await asyncio.to_thread(gzip.compress, body, 3), "gzip"
     return call.send(body, "application/json", headers=headers)
 

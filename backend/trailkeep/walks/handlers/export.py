@@ -59,12 +59,10 @@ async def _chunks(visit: Visit, guide: Guide, stamp: Stamp, shorts: list[str]) -
     for sha256, kind in sorted(guide.kinds.items()):
         for form in forms.all_for(kind):
             await _require_unchanged(visit, stamp)
-            try:
-                path, _ = await forms.obtain(visit.services.files, guide.walk.route_id, sha256, form)
-            except Problem as problem:
-                if problem.details.code == "server_full":
-                    raise
-                continue  # It cannot be decoded, and the live page lacks it too.
+            served = await forms.obtain_if_readable(visit.services.files, guide.walk.route_id, sha256, form)
+            if served is None:
+                continue
+            path, _ = served
             await asyncio.to_thread(archive.add_path, path, f"{guide.base[1:]}/media/{path.name}")
             async for block in in_blocks(archive.all_files()):
                 yield block

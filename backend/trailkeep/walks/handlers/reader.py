@@ -14,14 +14,14 @@ from trailkeep.walks.handlers import styling
 from trailkeep.walks.memo import Memo
 from trailkeep.walks.shelf import Packed, Shelf
 from trailkeep.web.call import Answer
-from trailkeep.web.downloads import is_known
+from trailkeep.web.downloads import is_known, takes_gzip
 from trailkeep.web.rendering import Visit
+from trailkeep.wording import LANGUAGE_TAG
 from trailkeep_core.wire import Language
 
 HTML, JSON = "text/html", "application/json"
 INTERFACE_LANGUAGES: tuple[Language, ...] = get_args(Language)
 _ORIGIN = re.compile(r"https?://[\w.:\[\]-]{1,260}", re.ASCII)
-_GZIP = re.compile(r"gzip(?! *; *q=0(\.0*)? *(,|$))")
 
 
 class Reader(Struct, frozen=True):
@@ -73,7 +73,7 @@ def interface_language(wishes: tuple[str, ...]) -> Language:
 def reader_of(visit: Visit, path: str, **query: object) -> tuple[Reader, tuple[str, ...]]:
     """Also gives the languages that are wished for."""
     chosen = visit.query("lang") or ""
-    chosen = chosen if languages.TAG.fullmatch(chosen) else ""
+    chosen = chosen if LANGUAGE_TAG.fullmatch(chosen) else ""
     wishes = languages.wishes(chosen, visit.header("accept-language") or "")
     return Reader(origin_of(visit), path, interface_language(wishes), chosen, tuple(query.items())), wishes
 
@@ -98,6 +98,6 @@ async def answer(
     }
     if is_known(visit, packed.etag):
         return visit.empty(304, headers)
-    if _GZIP.search(visit.header("accept-encoding") or ""):
+    if takes_gzip(visit):
         return visit.send(packed.gzipped, media_type, 200, headers | {"content-encoding": "gzip"})
     return visit.send(packed.plain, media_type, 200, headers)

@@ -39,7 +39,7 @@ def laid_out(reading: Reading, heads: Mapping[str, bytes]) -> tuple[Reading, dic
             counts[stem] += 1
             path = f"{folder}/{stem}-{counts[stem]}"
             if each.file in heads:
-                path += _ending(each.kind, heads[each.file])
+                path += ending(each.kind, heads[each.file])
                 sources[path] = each.file
             else:
                 path += " (missing)"
@@ -83,7 +83,7 @@ def with_files(reading: Reading, sizes: Mapping[str, int], packed_bytes: int) ->
     )
 
 
-def _ending(kind: MediaKind, head: bytes) -> str:
+def ending(kind: MediaKind, head: bytes) -> str:
     try:
         subtype = check_picked(kind, 0, head).media_type.partition("/")[2]
     except Problem:  # Another client sent something that only the server could read.
