@@ -54,6 +54,7 @@ async def test_a_user_sees_their_sessions_and_ends_one_or_all(server, admin):
     assert await phone.read("/api/me")
     ok(await admin.delete(phones), 204)
     assert await phone.read("/api/me") is None
+    await server.restart()  # No earlier signal is still on its way.
     async with server.connection(tablet, "/api/me/live") as socket:
         assert [(await socket.heard())["type"] for _ in range(2)] == ["websocket.accept", "websocket.send"]
         ok(await admin.delete("/api/auth/sessions"), 204)

@@ -1,3 +1,5 @@
+from contextlib import asynccontextmanager
+
 import pytest
 
 from tests.unit.server import files
@@ -68,17 +70,25 @@ async def test_revocation_and_a_new_role_reach_open_sockets(server, colleagues):
     anna, ben, _ = colleagues
     route, team = await anna.new_route(), await anna.new_team(ben)
     ok(await anna.share_with_team(route, team), 204)
-    async with (
-        server.connection(ben, f"{route}/live") as on_route,
-        server.connection(ben, "/api/me/live") as at_home,
-    ):
-        for socket in (on_route, at_home):
-            assert [(await socket.heard())["type"] for _ in range(2)] == [
-                "websocket.accept",
-                "websocket.send",
-            ]
+
+    @asynccontextmanager
+    async def sockets():
+        await server.restart()  # No earlier signal is still on its way.
+        async with (
+            server.connection(ben, f"{route}/live") as on_route,
+            server.connection(ben, "/api/me/live") as at_home,
+        ):
+            for socket in (on_route, at_home):
+                assert [(await socket.heard())["type"] for _ in range(2)] == [
+                    "websocket.accept",
+                    "websocket.send",
+                ]
+            yield on_route, at_home
+
+    async with sockets() as (on_route, at_home):
         ok(await anna.share_with_team(route, team, "viewer"), 204)
         assert [(await socket.heard())["text"] for socket in (on_route, at_home)] == ["changed"] * 2
+    async with sockets() as (on_route, at_home):
         ok(await anna.delete(f"{team}/members/{ben.id}"), 204)
         assert ((await on_route.heard())["code"], (await at_home.heard())["text"]) == (4404, "changed")
 
